@@ -1,0 +1,146 @@
+"""Cuts a Markdown file into front matter, a tree of headings and list items, without rendering any of it."""
+
+import re
+import textwrap
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from typing import TypeVar
+
+import yaml
+from pydantic import BaseModel, ValidationError
+
+from app.decks.spans import UNCLOSED, line_at, scan, without_comments
+
+MAX_FRONT_MATTER = 16 * 1024
+_FRONT_MATTER = re.compile(r"\A\s*+---[ \t]*\n(.*?)^---[ \t]*$", re.MULTILINE | re.DOTALL)
+_HEADING = r"^[ ]{0,3}(?P<hashes>\#{1,6})[ \t\u00a0](?P<title>(?:(?!<!--)[^\n])*)"
+NUMBERED = r"^[ ]?\d{1,3}[.)][ \t]+"
+BULLETED = r"^[ ]?(?:[-*+]|\d{1,3}[.)])[ \t]+"
+
+Fields = TypeVar("Fields", bound=BaseModel)
+
+
+class FormatError(ValueError):
+    def __init__(self, line: int, message: str) -> None:
+        super().__init__(message)
+        self.line = line
+
+
+@dataclass(slots=True)
+class Section:
+    level: int
+    title: str
+    line: int
+    lead: str = ""  # the text before the first subheading
+    children: list["Section"] = field(default_factory=list)
+
+    @property
+    def key(self) -> str:
+        """The heading as it is matched: any case, any punctuation, singular or plural."""
+        return re.sub(r"[\W_]", "", self.title.casefold()).removesuffix("s")
+
+    @property
+    def text(self) -> str:
+        parts = [f"{'#' * child.level} {child.title}\n{child.text}" for child in self.children]
+        return "\n\n".join([self.lead, *parts]).strip("\n")
+
+    def take(self, *keys: str) -> "Section | None":
+        """Remove and return the subsection with one of these keys."""
+        found = [child for child in self.children if child.key in keys]
+        if len(found) > 1:
+            raise FormatError(found[1].line, f"“{found[1].title}” is here twice; the first is on line {found[0].line}.")
+        self.children = [child for child in self.children if child.key not in keys]
+        return found[0] if found else None
+
+    def take_text(self, *keys: str) -> str:
+        section = self.take(*keys)
+        return section.text if section else ""
+
+
+def read_document(text: str, model: type[Fields]) -> tuple[Fields, Section]:
+    """A file's front matter, and its title with all that is under it."""
+    front = _FRONT_MATTER.match(text)
+    if not front and text.lstrip().startswith("---"):
+        raise FormatError(1, "The front matter is never closed with ---.")
+    fields = _front_matter(front, model) if front else model()
+    root = _outline(text, front.end() if front else 0)
+    if not root.children or root.children[0].level != 1 or not root.children[0].title:
+        raise FormatError(root.line, "There is no title. Start the file with a line such as “# Bessel's correction”.")
+    title, *later = root.children
+    title.lead = f"{root.lead}\n\n{title.lead}".strip()
+    title.children += later
+    return fields, title
+
+
+def _front_matter(front: re.Match[str], model: type[Fields]) -> Fields:
+    text, first = front[1], line_at(front.string, front.start(1))
+    if len(text) > MAX_FRONT_MATTER:
+        raise FormatError(first, "The front matter is over the limit of 16 KB.")
+    try:
+        # The base loader keeps every value as text, so `id: 007` and `id: no` stay what they are.
+        loaded = yaml.load(text.expandtabs(2), yaml.CBaseLoader) or {}
+    except yaml.MarkedYAMLError as error:
+        line = first + (error.problem_mark.line if error.problem_mark else 0)
+        raise FormatError(line, f"The front matter is not valid YAML: {error.problem}.") from None
+    except (yaml.YAMLError, RecursionError):
+        raise FormatError(first, "The front matter is not valid YAML.") from None
+    if not isinstance(loaded, dict):
+        raise FormatError(first, "The front matter must be lines such as “stars: 2”, with a space after the colon.")
+    return validate(model, {key.lower(): value for key, value in loaded.items() if value != ""}, text, first)
+
+
+def validate(model: type[Fields], values: dict[str, object], text: str, first_line: int) -> Fields:
+    """Check `name: value` fields, and blame the line of `text` that holds a bad one."""
+
+    def fault(name: str, message: str) -> FormatError:
+        return FormatError(first_line + line_at(text, max(text.lower().find(f"{name}:"), 0)) - 1, message)
+
+    # Other tools add fields of their own, so only a near miss of one of ours is an error.
+    for name in values.keys() - model.model_fields.keys():
+        for meant in get_close_matches(name, model.model_fields, n=1, cutoff=0.85):
+            raise fault(name, f"There is no field “{name}”. Did you mean “{meant}”?")
+    try:
+        return model.model_validate(values)
+    except ValidationError as error:
+        name = str(error.errors()[0]["loc"][0])
+        raise fault(name, f"“{name}” must be {model.model_fields[name].description}.") from None
+
+
+def _outline(text: str, start: int) -> Section:
+    body, line = text[start:], line_at(text, start)
+    path = [Section(0, "", line)]
+    end = counted = 0
+    for match in scan(_HEADING, body):
+        if not match["hit"]:
+            for group, message in UNCLOSED.items():
+                if match[group] is not None:
+                    raise FormatError(line_at(text, start + match.start()), message)
+            continue
+        path[-1].lead = _trim(body[end : match.start()])
+        line += body.count("\n", counted, match.start())
+        counted, end = match.start(), match.end()
+        section = Section(len(match["hashes"]), re.sub(r"\s#+$", "", match["title"].strip()).strip(), line)
+        while path[-1].level >= section.level:
+            path.pop()
+        path[-1].children.append(section)
+        path.append(section)
+    path[-1].lead = _trim(body[end:])
+    return path[0]
+
+
+def _trim(text: str) -> str:
+    """Drop comments, blank edges, and a closing rule, which only parts a section from the next."""
+    head, _, last = without_comments(text).rstrip().rpartition("\n")
+    return (head if re.fullmatch(r"([-*_] ?){3,}", last) else f"{head}\n{last}").strip("\n").rstrip()
+
+
+def list_items(text: str, marker: str = BULLETED) -> tuple[str, list[str]]:
+    """The text before a list, and each item with all that follows it up to the next."""
+    hits = [match for match in scan(marker, text) if match["hit"]]
+    if not hits:
+        return text, []
+    items = []
+    for hit, end in zip(hits, [*(hit.start() for hit in hits[1:]), len(text)], strict=True):
+        first, _, rest = text[hit.end() : end].partition("\n")
+        items.append(_trim(f"{first}\n{textwrap.dedent(rest)}"))
+    return text[: hits[0].start()].strip(), items

@@ -1,0 +1,80 @@
+"""Finds the spans that Markdown's rules must not enter: code, comments and maths.
+
+They are found before any other parsing, so a `- b` inside a formula starts no list, a bar splits no table cell, and a
+`### x` starts no step. Every branch stops at the next opener of its own kind, which keeps the scan linear.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+_SPAN = r"""
+    (?P<fence> ^[ \t>]*+ (?P<ticks>`{3,}+|~{3,}+) [^`\n]*+ \n
+        (?: .*? ^[ \t>]*+ (?P=ticks) [`~]*+ [ \t]*$ | (?P<open_fence>.*) ) )
+  | (?=[$\\`<]) (?:
+        (?<!`) (?P<run>`++) [^\n]{1,500}? (?<!`) (?P=run) (?!`)
+      | (?P<comment> <!-- (?: .*?--> | (?P<open_comment>.*) ) )
+      | \$\$ (?P<display> (?: [^$\\\n]++ | \\. | \$(?!\$) | \n(?![ \t]*\n\#+[ ]) )++ ) \$\$
+      | (?P<open_display> \$\$ )
+      | \\\[ (?P<bracket> (?: [^\\\n]++ | \\[^\[\]] | \n(?![ \t]*\n) )++ ) \\\]
+      | \\\( (?P<paren> (?: [^\\\n]++ | \\[^()] | \n(?![ \t]*\n) )++ ) \\\)
+      | \\.
+      # A dollar beside a number, or a closer that looks like an opener, belongs to a price.
+      | (?! (?:(?<=\d)|(?<=\d[ ])) \$\s ) \$ (?P<price>(?=\d))?+
+        (?P<inline> (?: [^$\\\n]++ | \\text\{[^{}\n]*+\} | \\. | \n(?![ \t]*+(?:\n|\#|\d+[.)][ ])) )++ )
+        (?: (?<![\s(]) \$ (?(price)(?!\d)) | (?<=\s) \$ (?=[\s.,;:)]|\Z) (?![ ]\d) )
+    )
+"""
+_FLAGS = re.VERBOSE | re.MULTILINE | re.DOTALL
+SPAN = re.compile(_SPAN, _FLAGS)
+
+UNCLOSED = {
+    "open_fence": "This code block is never closed.",
+    "open_comment": "This comment is never closed with -->.",
+    "open_display": r"This $$ has no partner. Close the formula, or write \$ for a dollar sign.",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Formula:
+    tex: str
+    display: bool
+    source: str
+    offset: int
+
+
+def formula_in(span: re.Match[str]) -> Formula | None:
+    shown = span["display"] or span["bracket"]
+    tex = shown or span["inline"] or span["paren"]
+    if not tex:
+        return None
+    if "\n" in tex:
+        text = span.string
+        if text[text.rfind("\n", 0, span.start()) + 1 : span.start()].lstrip().startswith(">"):
+            tex = re.sub(r"\n[ \t]*>", "\n", tex)
+    return Formula(tex, bool(shown), span[0], span.start())
+
+
+def formulas(text: str) -> list[Formula]:
+    return [formula for span in SPAN.finditer(text) if (formula := formula_in(span))]
+
+
+def without_comments(text: str) -> str:
+    if "<!--" not in text:
+        return text
+    return SPAN.sub(lambda span: "" if span["comment"] else span[0], text)
+
+
+def scan(marker: str, text: str) -> Iterator[re.Match[str]]:
+    """Every span, and every match of `marker` outside a span; the latter have the group `hit`."""
+    return _with_marker(marker).finditer(text)
+
+
+@cache
+def _with_marker(marker: str) -> re.Pattern[str]:
+    return re.compile(f"(?P<hit>{marker})|{_SPAN}", _FLAGS)
+
+
+def line_at(text: str, offset: int) -> int:
+    return text.count("\n", 0, offset) + 1

@@ -1,0 +1,55 @@
+"""Glossaries, and which of their symbols a piece of text uses."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from app.decks.outline import FormatError, Section, list_items
+from app.decks.spans import formulas
+
+_TOKEN = re.compile(r"\\(?:text|operatorname\*?|mathrm|begin|end)\s*\{[^{}]*\}|\\[A-Za-z]+|\\.|[^\s{}]")
+_ENTRY = re.compile(r"((?:(?:\$[^$]+\$|\\\(.+?\\\))(?:,? and |,\s*)?)+)\s*[:—–-]\s*(.+)", re.DOTALL)
+
+
+@dataclass(frozen=True, slots=True)
+class Symbol:
+    forms: str  # Markdown, such as "$i$, $j$"
+    meaning: str
+
+
+Tokens = tuple[str, ...]
+Glossary = tuple[Symbol, ...]  # a later entry overrides an earlier one
+
+
+def read_glossary(section: Section | None) -> Glossary:
+    if section is None:
+        return ()
+    lead, items = list_items(section.text)
+    entries = [_ENTRY.fullmatch(item) for item in items]
+    for text in [lead, *(item for item, entry in zip(items, entries, strict=True) if not entry)]:
+        if text:
+            raise FormatError(section.line, f"Write each symbol as “- $x$: its meaning”, unlike “{text[:40]}”.")
+    return tuple(Symbol(entry[1], entry[2]) for entry in entries if entry)
+
+
+def symbols_in(text: str, glossary: Glossary) -> list[Symbol]:
+    """The symbols that the formulas of `text` use, in order of first use."""
+    return list(dict.fromkeys(found for found in read_formulas(text, glossary) if isinstance(found, Symbol)))
+
+
+def read_formulas(text: str, glossary: Glossary) -> Iterator[Symbol | str]:
+    """Each symbol in turn, longest match first, and each token of TeX that is no part of one."""
+    known = {_tokens(form.tex): symbol for symbol in glossary for form in formulas(symbol.forms)}
+    longest = max(map(len, known), default=0)
+    for formula in formulas(text):
+        tokens, at = _tokens(formula.tex), 0
+        while at < len(tokens):
+            candidates = (tokens[at : at + size] for size in range(longest, 0, -1))
+            match = next((candidate for candidate in candidates if candidate in known), None)
+            yield known[match] if match else tokens[at]
+            at += len(match) if match else 1
+
+
+def _tokens(tex: str) -> Tokens:
+    # \text{df}, \mathrm{df} and \operatorname{df} look alike, so they are one symbol.
+    return tuple(re.sub(r"^\\(?:operatorname\*?|mathrm)\s*", r"\\text", token) for token in _TOKEN.findall(tex))

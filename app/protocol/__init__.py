@@ -1,0 +1,1 @@
+"""The rules of the drill and the planner. Pure: time is always an argument."""
