@@ -1,0 +1,150 @@
+"""The plan: every day up to the interview, assuming that each attempt is clean."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from datetime import date
+
+from app.protocol.backlog import Backlog
+from app.protocol.choice import Basket, choose, is_safe
+from app.protocol.forecast import Forecast, Item
+from app.protocol.packing import Space
+from app.protocol.plan_model import Day, Entry, EntryReason, Plan, PlanCard, Wishes
+from app.protocol.rules import day_start
+from app.protocol.standing import standing
+
+__all__ = ["Day", "Entry", "EntryReason", "Plan", "PlanCard", "Wishes", "plan", "today"]
+
+
+def today(cards: Sequence[PlanCard], wishes: Wishes) -> Day:
+    """The plan's first day, without working out the others."""
+    planner = _Planner(cards, wishes)
+    return planner.day(planner.forecast.today, planner.rest_of_today(wishes.daily_minutes))
+
+
+def plan(cards: Sequence[PlanCard], wishes: Wishes) -> Plan:
+    """Cards are given in deck order, and every list of ids keeps that order."""
+    planner = _Planner(cards, wishes)
+    forecast, budget = planner.forecast, wishes.daily_minutes
+    backlog = Backlog(planner.items, forecast, budget)
+    days = []
+    for day in forecast.days:
+        if day == forecast.today:
+            chosen = planner.rest_of_today(budget)
+        else:
+            chosen = _in_order(choose(backlog, day, budget), day, forecast)
+        days.append(planner.day(day, chosen))
+        backlog.drill(chosen, day)
+    if forecast.interview is None:
+        return Plan(tuple(days), (), (), None, ())
+
+    at_risk = backlog.new + backlog.marked + backlog.passed
+    unchecked = [item for item in backlog.mastered if item.stage.standing.due_reason != "upkeep"]
+    out_of_days = [item for item in planner.items if not forecast.has_days(item, forecast.today)]
+    minutes_needed = planner.minutes_needed() if len(at_risk) > len(out_of_days) else None
+    return Plan(tuple(days), _ids(at_risk), _ids(unchecked), minutes_needed, _ids(out_of_days))
+
+
+class _Planner:
+    def __init__(self, cards: Sequence[PlanCard], wishes: Wishes) -> None:
+        self.wishes = wishes
+        self.forecast = forecast = Forecast(wishes)
+        items = [forecast.item(place, card, card.standing) for place, card in enumerate(cards)]
+        self.items = [item for item in items if _is_wanted(item)]
+        self._dawn = day_start(forecast.today, wishes.zone)
+        self._morning = [then for item in self.items if _is_wanted(then := self._this_morning(item))]
+        self._done = {item.place for item in self.items if self._is_done(item)}
+
+    def rest_of_today(self, budget: int) -> list[Item]:
+        """The list as it was this morning, less what is done: so working through it never reshuffles it."""
+        forecast, spent = self.forecast, self.wishes.spent_today
+        spent_otherwise = max(0, spent - sum(item.card.minutes for item in self._morning if item.place in self._done))
+        listed = choose(Backlog(self._morning, forecast, budget), forecast.today, max(0, budget - spent_otherwise))
+        left = [item for item in listed if item.place not in self._done]
+        # Cards done from outside the list take minutes from it, and mastered cards give way first.
+        basket = Basket(Space(forecast.today, budget - spent, budget, 1))
+        basket.add(item for item in left if item.stage.needs).add(item for item in left if not item.stage.needs)
+        kept = {item.place for item in basket.items}
+        return [item for item in _in_order(listed, forecast.today, forecast) if item.place in kept]
+
+    def day(self, day: date, items: Sequence[Item]) -> Day:
+        entries = tuple([Entry(item.card.id, item.card.minutes, _reason(item, day)) for item in items])
+        return Day(day, entries, self.forecast.is_off(day))
+
+    def minutes_needed(self) -> int | None:
+        work = [item for item in self.items if item.stage.needs and self.forecast.has_days(item, self.forecast.today)]
+        ample = self.wishes.spent_today + sum(item.card.minutes for item in self.items)
+        # Doubling first keeps the search among budgets near the answer.
+        low = high = self.wishes.daily_minutes
+        while low == high or not self._rescues(work, high):
+            if high > ample:
+                return None
+            low, high = high, high * 2
+        return bisect_left(range(high), True, lo=low + 1, key=lambda budget: self._rescues(work, budget))
+
+    def _rescues(self, work: list[Item], budget: int) -> bool:
+        """Follows the plan until the outcome is certain. Mastered cards never cost another card its mastery."""
+        forecast = self.forecast
+        backlog = Backlog(work, forecast, budget, keeps_mastered=False)
+        places = {item.place for item in work}
+        backlog.drill([item for item in self.rest_of_today(budget) if item.place in places], forecast.today)
+        for day in forecast.working_days:
+            if day == forecast.today:
+                continue
+            if backlog.load > budget * forecast.days_left(day):
+                return False
+            if is_safe(backlog, day):
+                return True
+            backlog.drill(choose(backlog, day, budget), day)
+        return backlog.attempts == 0
+
+    def _is_done(self, item: Item) -> bool:
+        reviews = item.card.standing.reviews
+        return bool(reviews) and reviews[-1].at >= self._dawn
+
+    def _this_morning(self, item: Item) -> Item:
+        if not self._is_done(item):
+            return item
+        earlier = standing(review for review in item.card.standing.reviews if review.at < self._dawn)
+        return self.forecast.item(item.place, item.card, earlier)
+
+
+def _is_wanted(item: Item) -> bool:
+    return item.card.in_loop or not item.stage.is_new
+
+
+def _ids(items: Sequence[Item]) -> tuple[str, ...]:
+    return tuple(item.card.id for item in sorted(items, key=lambda item: item.place))
+
+
+def _reason(item: Item, day: date) -> EntryReason:
+    owed = item.stage.standing.due_reason
+    if owed is None:
+        return "new"
+    if item.stage.due <= day:
+        return owed
+    return "early" if item.stage.needs else "revisit"
+
+
+def _in_order(items: Sequence[Item], day: date, forecast: Forecast) -> list[Item]:
+    """Due cards, most overdue first, then the others. With a date, moves are mixed within each of the two groups."""
+    due = [item for item in items if item.stage.due <= day]
+    due.sort(key=lambda item: (item.stage.standing.due_at, item.place))
+    others = [item for item in items if item.stage.due > day]
+    if forecast.interview is None:
+        return due + others
+    ordered: list[Item] = []
+    for group in (due, others):
+        while group:
+            ordered.append(group.pop(_first_change(group, ordered[-1].card.moves) if ordered else 0))
+    return ordered
+
+
+def _first_change(items: Sequence[Item], moves: tuple[str, ...]) -> int:
+    """The first card that uses none of these moves, if any. No new card overtakes another."""
+    passed_new = False
+    avoided = set(moves)
+    for index, item in enumerate(items):
+        if avoided.isdisjoint(item.card.moves) and not (passed_new and item.stage.is_new):
+            return index
+        passed_new = passed_new or item.stage.is_new
+    return 0
