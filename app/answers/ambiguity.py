@@ -21,7 +21,7 @@ def refuse_ambiguity(node: Node, text: str) -> None:
             bottom = _branches(bottom)[0]
         # Only a plain run such as 2n, ns^2 or 2sqrt(n) is surely all below the line.
         for left, right in pairwise(_branches(bottom) if bottom.data == "implied" else []):
-            if _gap(left, right) or _first(right, text) in "([{" or _base(left).data in ("group", "call"):
+            if _gap(left, right) or not _is_letter_or_root(right) or _base(left).data in ("group", "call"):
                 raise Unreadable(
                     f"It is unclear how much of “{_quote(bottom, bottom, text)}” is below the line. Add brackets or *."
                 )
@@ -40,7 +40,7 @@ def _check_neighbours(left: Node, right: Node, text: str) -> None:
     tail = left
     while tail.data in ("power", "sign"):
         tail = _branches(tail)[-1]
-    runs_on = not _gap(left, right) or _first(right, text) in "([{"
+    runs_on = not _gap(left, right) or _base(right).data == "group"
     if tail.data == "bare_call" and (runs_on or _gap(tail.children[0], _branches(tail)[0])):
         raise Unreadable(f"It is unclear how much of “{both}” is inside {tail.children[0]}. Add brackets.")
     if left.data == "power" and _base(left) == Tree("constant", ["e"]) and tail.data != "group" and runs_on:
@@ -55,12 +55,12 @@ def _base(node: Node) -> Node:
     return _branches(node)[0] if node.data in ("power", "percent") else node
 
 
+def _is_letter_or_root(node: Node) -> bool:
+    return _base(node).data in ("name", "constant") or node.children[0] == "sqrt"
+
+
 def _gap(left: Node | Token, right: Node) -> bool:
     return (left.end_pos if isinstance(left, Token) else left.meta.end_pos) != right.meta.start_pos
-
-
-def _first(node: Node, text: str) -> str:
-    return text[node.meta.start_pos]
 
 
 def _quote(first: Node, last: Node, text: str) -> str:

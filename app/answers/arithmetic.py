@@ -8,7 +8,6 @@ from decimal import Decimal
 DUST = 1e-12
 """A relative difference this small comes from floats, not from the mathematics."""
 
-_CANCELLED = 1e-14
 _MAX_CHOSEN = 1000
 
 
@@ -19,7 +18,8 @@ def same(a: float, b: float) -> bool:
 def total(terms: Sequence[float]) -> float:
     """The sum, which is exactly 0 when the terms cancel, as in 0.1 + 0.2 - 0.3."""
     result = math.fsum(terms)
-    return 0.0 if abs(result) < _CANCELLED * max(map(abs, terms)) else result
+    has_dust = any(term != round(term) for term in terms)
+    return 0.0 if has_dust and abs(result) < DUST * max(map(abs, terms)) else result
 
 
 def power(base: float, exponent: float) -> float:
@@ -67,7 +67,7 @@ def _clean_at_roots(function: Callable[[float], float]) -> Callable[[float], flo
 
     def cleaned(x: float) -> float:
         result = function(x)
-        return 0.0 if abs(result) < _CANCELLED * min(abs(x), 1) else result
+        return 0.0 if abs(result) < DUST * min(abs(x), 1) else result
 
     return cleaned
 

@@ -1,7 +1,6 @@
 """Fresh numbers for a recipe, and the text that shows them."""
 
 import re
-from collections.abc import Callable
 from random import Random
 
 from app.answers.arithmetic import show
@@ -13,33 +12,26 @@ POINTS = 60
 """Enough to land in each piece of a piecewise formula, such as the soft threshold."""
 
 _TRIES = 2000
-_FORMULA_TRIES = 50  # each one evaluates every point
+_POINT_TRIES = 200
 _PLACEHOLDER = re.compile(r"(?P<script>\^|(?<=[\w}])_)?<<(?P<expression>[^<>]+)>>")
 
 
 def draw(recipe: Recipe, seed: int) -> dict[str, float]:
     """The drawn and `let` values of one sound problem. Raises RecipeError if none turns up."""
     random = Random(seed)
-
-    def drawn() -> dict[str, float]:
-        return apply_rules(recipe.draw_rules, {}, random)
-
-    def sound() -> dict[str, float]:
-        values = _retry(drawn, _TRIES) if recipe.kind == "formula" else drawn()
-        where = marking_points(recipe, values)
-        for box in recipe.boxes:
-            box.check(where)
-            for slip in box.slips:
-                with at_line(slip.line):
-                    fill(slip.message, recipe, values)
-        return values
-
-    if recipe.kind == "fixed" or not recipe.draw_rules:
-        return sound()
-    if recipe.kind == "fresh":
-        return _retry(sound, _TRIES)
-    _retry(drawn, _TRIES)  # reports a hopeless requirement once, not once for each try
-    return _retry(sound, _FORMULA_TRIES)
+    faults = []
+    budget = 1 if recipe.kind == "fixed" else _TRIES
+    while budget > 0:
+        try:
+            budget -= 1
+            values = apply_rules(recipe.draw_rules, {}, random)
+            budget -= POINTS if recipe.kind == "formula" else 0
+            _check(recipe, values)
+            return values
+        except RecipeError as fault:
+            faults.append(fault)
+    # A requirement that only sometimes fails must not hide a later line that always does.
+    raise max(faults, key=lambda fault: fault.line)
 
 
 def answers(recipe: Recipe, values: Values) -> list[float]:
@@ -52,13 +44,7 @@ def points(recipe: Recipe, values: Values, seed: int) -> list[dict[str, float]]:
     if recipe.kind != "formula":
         return [dict(values)]
     random = Random(seed)
-
-    def point() -> dict[str, float]:
-        found = apply_rules(recipe.point_rules, values, random)
-        answers(recipe, found)
-        return found
-
-    return [_retry(point, _TRIES // 10) for _ in range(POINTS)]
+    return [_point(recipe, values, random) for _ in range(POINTS)]
 
 
 def marking_points(recipe: Recipe, values: Values) -> list[dict[str, float]]:
@@ -82,12 +68,21 @@ def fill(text: str, recipe: Recipe, values: Values) -> str:
     return _PLACEHOLDER.sub(filled, text)
 
 
-def _retry(attempt: Callable[[], dict[str, float]], tries: int) -> dict[str, float]:
-    """The first success. Failing that, raises the fault that was met furthest down the block."""
-    faults: list[RecipeError] = []
-    for _ in range(tries):
+def _check(recipe: Recipe, values: Values) -> None:
+    where = marking_points(recipe, values)
+    for box in recipe.boxes:
+        box.check(where)
+        for slip in box.slips:
+            with at_line(slip.line):
+                fill(slip.message, recipe, values)
+
+
+def _point(recipe: Recipe, values: Values, random: Random) -> dict[str, float]:
+    for _ in range(_POINT_TRIES):
         try:
-            return attempt()
+            point = apply_rules(recipe.point_rules, values, random)
+            answers(recipe, point)
+            return point
         except RecipeError as fault:
-            faults.append(fault.with_traceback(None))
-    raise max(faults, key=lambda fault: fault.line)
+            last = fault
+    raise last

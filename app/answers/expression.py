@@ -55,9 +55,13 @@ def parse(text: str, names: Collection[str] = ()) -> Expression:
     try:
         for token in found:
             parser.feed_token(token)
-        return _Builder(text).transform(parser.feed_token(Token("$END", "")))
+        tree: Tree[Token] = parser.feed_token(Token("$END", ""))
     except UnexpectedToken as error:
         raise Unreadable(_what_is_missing(error.token, found)) from None
+    for node in tree.iter_subtrees():
+        refuse_ambiguity(node, text)
+    try:
+        return _Builder().transform(tree)
     except VisitError as error:
         raise error.orig_exc from None
 
@@ -81,15 +85,6 @@ def _what_is_missing(token: Token, found: list[Token]) -> str:
 @v_args(inline=True)
 class _Builder(Transformer_NonRecursive[Token, Expression]):
     """One method for each rule of the grammar."""
-
-    def __init__(self, text: str) -> None:
-        super().__init__()
-        self.text = text
-
-    def transform(self, tree: Tree[Token]) -> Expression:
-        for node in tree.iter_subtrees():
-            refuse_ambiguity(node, self.text)
-        return super().transform(tree)
 
     def number(self, token: Token) -> Expression:
         return Expression("number", text=token.value)

@@ -11,6 +11,8 @@ from app.answers.errors import NotReal, Unreadable
 from app.answers.expression import Expression, parse
 from app.answers.rules import Box, Recipe, Values
 
+_LONGEST_SHOWN = 20
+
 
 @dataclass(frozen=True)
 class Verdict:
@@ -40,11 +42,11 @@ def mark(recipe: Recipe, values: Values, typed: Sequence[str]) -> Verdict:
             continue
         if given is None or not box.tolerance.accepts(given, box.keys(where)):
             wrong.append(str(index + 1))
-            slips += _matching_slips(box, given, where) if given else []
+            slips += [slip for slip in box.slips if given and box.tolerance.accepts(given, slip.values(where))]
     if faults:
         return Verdict("unreadable", faults[0], readings=tuple(readings))
     if wrong:
-        slip = fill(slips[0], recipe, values) if slips else ""
+        slip = fill(slips[0].message, recipe, values) if slips else ""
         return Verdict("wrong", _which_are_wrong(wrong) if several else "", slip, tuple(readings))
     return Verdict("right", readings=tuple(readings))
 
@@ -69,7 +71,10 @@ def _reading(expression: Expression) -> str:
         return tex
     value = expression.evaluate({})
     unsigned = expression.parts[0] if expression.kind == "negative" else expression
-    return tex if unsigned.kind == "number" else f"{tex} = {show(value)}"
+    if unsigned.kind == "number":
+        return tex
+    shown = show(value)
+    return f"{tex} = {shown if len(shown) <= _LONGEST_SHOWN else parse(f'{value:.3e}').tex()}"
 
 
 def _given(expression: Expression, where: Sequence[Values]) -> list[float] | None:
@@ -86,14 +91,6 @@ def _given(expression: Expression, where: Sequence[Values]) -> list[float] | Non
     return None if faults else given
 
 
-def _matching_slips(box: Box, given: list[float], where: Sequence[Values]) -> list[str]:
-    return [
-        slip.message
-        for slip in box.slips
-        if box.tolerance.accepts(given, [slip.value.evaluate(point) for point in where])
-    ]
-
-
 def _which_are_wrong(numbers: list[str]) -> str:
     *others, last = numbers
     return f"Boxes {', '.join(others)} and {last} are wrong." if others else f"Box {last} is wrong."
@@ -102,7 +99,7 @@ def _which_are_wrong(numbers: list[str]) -> str:
 def _passing_number(box: Box, values: Values) -> str:
     """The key, with enough digits that typing it back would be right."""
     keys = box.keys([values])
-    for digits in range(4, 13):
+    for digits in range(4, 9):
         if box.tolerance.accepts([float(shown := show(keys[0], digits))], keys):
             return shown
     return _as_expression(keys[0]).tex()

@@ -122,6 +122,10 @@ class Slip:
     value: Expression
     message: str  # Markdown, with its <<...>> not yet filled
 
+    def values(self, points: Sequence[Values]) -> list[float]:
+        with at_line(self.line):
+            return [self.value.evaluate(point) for point in points]
+
 
 @dataclass(frozen=True)
 class Box:
@@ -139,9 +143,8 @@ class Box:
         """Raises RecipeError unless the key and the slips have values, and every slip is wrong."""
         keys = self.keys(points)
         for slip in self.slips:
-            with at_line(slip.line):
-                if self.tolerance.accepts([slip.value.evaluate(point) for point in points], keys):
-                    raise Unreadable("This slip would be marked right. Change the numbers or the tolerance.")
+            if self.tolerance.accepts(slip.values(points), keys):
+                raise RecipeError("This slip would be marked right. Change the numbers or the tolerance.", slip.line)
 
 
 @dataclass(frozen=True)

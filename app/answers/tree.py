@@ -96,7 +96,7 @@ class Expression:
         """A copy with these names written out."""
         if self.kind == "name" and self.text in meanings:
             meaning = meanings[self.text]
-            return Expression("group", (meaning,)) if meaning.parts and meaning.kind != "group" else meaning
+            return Expression("group", (meaning,)) if meaning.kind == "sum" else meaning
         return replace(self, parts=tuple(part.substitute(meanings) for part in self.parts))
 
     def tex(self) -> str:
