@@ -25,7 +25,7 @@ class Backlog:
                 self._list(item).append(item)
                 self._count(item, item.stage.needs)
         self.smallest = min([budget, *(item.card.minutes for item in ordered)])
-        self.largest = max((item.card.minutes for item in ordered if item.stage.needs), default=budget)
+        self.largest = max((item.card.minutes for item in ordered), default=budget)
 
     def drill(self, items: Iterable[Item], day: date) -> None:
         """Move on by a clean attempt at each card."""

@@ -46,8 +46,9 @@ class Basket:
 
 
 def choose(backlog: Backlog, day: date, room: int) -> list[Item]:
+    """Protocol order, unless that would leave a card unmastered at the date."""
     forecast = backlog.forecast
-    if forecast.is_off(day):
+    if forecast.is_off(day) or _is_idle(backlog, day):
         return []
     space = Space(day, room, backlog.budget, forecast.days_left(day))
     new = [] if day == forecast.interview else backlog.new
@@ -57,7 +58,7 @@ def choose(backlog: Backlog, day: date, room: int) -> list[Item]:
         return Basket(space, backlog.smallest)
 
     owed = sorted(marked + passed, key=by_due)
-    chosen = basket().add(_merged(owed, mastered)).add(new)
+    chosen = basket().add(merge(owed, mastered, key=by_due)).add(new)
     if forecast.interview is None:
         return chosen.items
     if space.days > PACKED_DAYS:
@@ -66,7 +67,7 @@ def choose(backlog: Backlog, day: date, room: int) -> list[Item]:
             return chosen.items
         return basket().add(passed).add(marked).add(new).add(mastered).items
 
-    work = _work(backlog, day)
+    work = forecast.with_days(_unmastered(backlog), day)
     if not _leaves_room(backlog, work, chosen.items, space):
         chosen = basket().add(_race(backlog, work, space)).add(owed).add(mastered)
         if space.days == 1:  # too late to master a new card, but not to meet it
@@ -75,19 +76,22 @@ def choose(backlog: Backlog, day: date, room: int) -> list[Item]:
 
 
 def is_safe(backlog: Backlog, day: date) -> bool:
-    """Whether the days from this one on are sure to master every card that has days enough."""
+    """Whether the days from this one on are sure to master every card."""
     days = backlog.forecast.days_left(day)
     if days > PACKED_DAYS:
         return _roughly_fits(backlog, backlog.attempts, days)
-    return pack(_work(backlog, day), Space(day, backlog.budget, backlog.budget, days)) is not None
+    return pack(_unmastered(backlog), Space(day, backlog.budget, backlog.budget, days)) is not None
+
+
+def _is_idle(backlog: Backlog, day: date) -> bool:
+    """Most days of a long plan: all is mastered, nothing is due, and it is too soon to revisit."""
+    if backlog.attempts or day + REVISIT_WINDOW >= backlog.forecast.days[-1]:
+        return False
+    return not backlog.mastered or day < backlog.mastered[0].stage.due
 
 
 def _due(items: list[Item], day: date) -> list[Item]:
     return items[: bisect_right(items, day, key=lambda item: item.stage.due)]
-
-
-def _merged(owed: list[Item], mastered: list[Item]) -> Iterable[Item]:
-    return merge(owed, mastered, key=by_due) if owed and mastered else owed or mastered
 
 
 def _roughly_fits(backlog: Backlog, attempts: int, days: int) -> bool:
@@ -95,15 +99,10 @@ def _roughly_fits(backlog: Backlog, attempts: int, days: int) -> bool:
     return attempts <= max(1, backlog.budget // backlog.largest) * (days - 1)
 
 
-def _claim(item: Item) -> tuple[bool, int, int]:
-    """Begun cards have first claim on the minutes, the nearest to mastery first; then new cards in deck order."""
-    return item.stage.is_new, 0 if item.stage.is_new else item.stage.needs * item.card.minutes, item.place
-
-
-def _work(backlog: Backlog, day: date) -> list[Item]:
-    """The unmastered cards that have days enough, by their claim."""
-    work = sorted(backlog.passed + backlog.marked, key=_claim) + backlog.new
-    return [item for item in work if backlog.forecast.has_days(item, day)]
+def _unmastered(backlog: Backlog) -> list[Item]:
+    """In order of claim on the minutes: begun cards, the nearest to mastery first, then new cards in deck order."""
+    begun = sorted(backlog.passed + backlog.marked, key=lambda item: (item.stage.needs * item.card.minutes, item.place))
+    return begun + backlog.new
 
 
 def _leaves_room(backlog: Backlog, work: Sequence[Item], chosen: Sequence[Item], space: Space) -> bool:

@@ -1,6 +1,7 @@
 """The days left, and where clean attempts on those days would leave a card."""
 
 from bisect import bisect_left
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, date, timedelta
 from typing import NamedTuple
@@ -54,9 +55,14 @@ class Forecast:
         """Working days from this one on."""
         return len(self.working_days) - bisect_left(self.working_days, day)
 
-    def has_days(self, item: Item, day: date) -> bool:
-        """Whether the card could be mastered from this day on, given all the minutes it wants."""
-        return item.stage.needs <= self.days_left(max(day, item.stage.ready))
+    def with_days(self, items: Iterable[Item], day: date) -> list[Item]:
+        """The unmastered cards that could be mastered from this day on, given all the minutes they want."""
+        days = self.days_left(day)
+        return [
+            item
+            for item in items
+            if 0 < item.stage.needs <= (days if item.stage.ready <= day else self.days_left(item.stage.ready))
+        ]
 
     def item(self, place: int, card: PlanCard, standing: Standing) -> Item:
         if standing not in self._stages:

@@ -1,12 +1,15 @@
 """Whether the attempts that some cards still need can be packed into the days left."""
 
-from collections import defaultdict, deque
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
 
 from app.protocol.forecast import Item
+
+Stock = tuple[tuple[int, int], ...]  # (size, count), largest first
+SWAPS = 4  # how many cards of one size may give way to smaller ones, in search of a fuller day
 
 
 class Space(NamedTuple):
@@ -28,6 +31,10 @@ class Space(NamedTuple):
         return self.size(item) * item.stage.needs
 
 
+def by_due(item: Item) -> tuple[date, int]:
+    return item.stage.due, item.place
+
+
 def pack(work: Sequence[Item], space: Space) -> list[Item] | None:
     """The first day of a schedule that masters all of the work, or None if none is found.
 
@@ -36,48 +43,61 @@ def pack(work: Sequence[Item], space: Space) -> list[Item] | None:
     """
     if sum(map(space.load, work)) > space.minutes:
         return None
-    lasts: defaultdict[int, deque[Item]] = defaultdict(deque)
-
-    def await_last(items: Iterable[Item]) -> None:
-        for item in items:
-            lasts[space.size(item)].append(item)
-
-    def fill(room: int) -> list[Item]:
-        begun = []
-        while firsts and space.size(firsts[0]) <= room:
-            room -= space.size(firsts[0])
-            begun.append(firsts.popleft())
-        stock = tuple([(size, min(len(lasts[size]), room // size)) for size in sorted(lasts, reverse=True)])
-        finished = [lasts[size].popleft() for size in _fullest(stock, room)]
-        await_last(begun)
-        return begun + finished
-
     ready = [item for item in work if item.stage.ready <= space.day]
-    firsts = deque(item for item in ready if item.stage.needs > 1)
-    await_last(sorted((item for item in ready if item.stage.needs == 1), key=by_due))
-    first_day = fill(space.room)
+    firsts = [item for item in ready if item.stage.needs > 1]
+    lasts = sorted((item for item in ready if item.stage.needs == 1), key=by_due)
+    count, finished = _one_day(map(space.size, firsts), _stock(map(space.size, lasts)), space.room)
+    first_day = firsts[:count]
+    for size, number in finished:
+        first_day += [item for item in lasts if space.size(item) == size][:number]
 
     taken = {item.place for item in first_day}
-    firsts = deque(item for item in work if item.stage.needs > 1 and item.place not in taken)
-    await_last(item for item in work if item.stage.needs == 1 and item.stage.ready > space.day)
-    for _ in range(space.days - 1):
-        if not fill(space.budget):
-            break
-    return None if firsts or any(lasts.values()) else first_day
+    left = [(item.stage.needs - (item.place in taken), space.size(item)) for item in work]
+    to_begin = tuple([size for needs, size in left if needs > 1])
+    to_finish = _stock(size for needs, size in left if needs == 1)
+    return first_day if _days_taken(to_begin, to_finish, space.budget) < max(1, space.days) else None
 
 
-def by_due(item: Item) -> tuple[date, int]:
-    return item.stage.due, item.place
+def _stock(sizes: Iterable[int]) -> Stock:
+    return tuple(sorted(Counter(sizes).items(), reverse=True))
 
 
 @lru_cache(maxsize=4096)
-def _fullest(stock: tuple[tuple[int, int], ...], room: int) -> tuple[int, ...]:
-    """The sizes, from a stock of (size, count), that leave least room. Ties keep the small ones for later gaps."""
+def _days_taken(firsts: tuple[int, ...], lasts: Stock, budget: int) -> int:
+    if not firsts and not lasts:
+        return 0
+    count, finished = _one_day(firsts, lasts, budget)
+    left = dict(lasts)
+    for size, number in finished:
+        left[size] -= number
+    for size in firsts[:count]:
+        left[size] = left.get(size, 0) + 1
+    stock = tuple(sorted([pile for pile in left.items() if pile[1]], reverse=True))
+    return 1 + _days_taken(firsts[count:], stock, budget)
+
+
+def _one_day(firsts: Iterable[int], lasts: Stock, room: int) -> tuple[int, Stock]:
+    """How many cards to begin, and which sizes to finish."""
+    count = 0
+    for size in firsts:
+        if size > room:
+            break
+        count, room = count + 1, room - size
+    return count, _fullest(lasts, room)[1]
+
+
+@lru_cache(maxsize=4096)
+def _fullest(stock: Stock, room: int) -> tuple[int, Stock]:
+    """The minutes and the part of the stock that best fill the room. Ties keep small cards for later gaps."""
+    best: tuple[int, Stock] = (0, ())
     if not stock:
-        return ()
-    (size, count), best = stock[0], tuple[int, ...]()
-    for taken in range(min(count, room // size), -1, -1):
-        best = max(best, (size,) * taken + _fullest(stock[1:], room - size * taken), key=sum)
-        if sum(best) == room:
+        return best
+    size, count = stock[0]
+    most = min(count, room // size)
+    for number in range(most, max(0, most - SWAPS) - 1, -1):
+        minutes, rest = _fullest(stock[1:], room - size * number)
+        if minutes + size * number > best[0]:
+            best = (minutes + size * number, ((size, number), *rest))
+        if best[0] == room:
             break
     return best

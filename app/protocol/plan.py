@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from datetime import date
 
 from app.protocol.backlog import Backlog
-from app.protocol.choice import Basket, choose, is_safe
+from app.protocol.choice import PACKED_DAYS, Basket, choose, is_safe
 from app.protocol.forecast import Forecast, Item
+from app.protocol.mixing import in_order
 from app.protocol.packing import Space
 from app.protocol.plan_model import Day, Entry, EntryReason, Plan, PlanCard, Wishes
 from app.protocol.rules import day_start
@@ -31,7 +32,7 @@ def plan(cards: Sequence[PlanCard], wishes: Wishes) -> Plan:
         if day == forecast.today:
             chosen = planner.rest_of_today(budget)
         else:
-            chosen = _in_order(choose(backlog, day, budget), day, forecast)
+            chosen = in_order(choose(backlog, day, budget), day, forecast)
         days.append(planner.day(day, chosen))
         backlog.drill(chosen, day)
     if forecast.interview is None:
@@ -39,7 +40,7 @@ def plan(cards: Sequence[PlanCard], wishes: Wishes) -> Plan:
 
     at_risk = backlog.new + backlog.marked + backlog.passed
     unchecked = [item for item in backlog.mastered if item.stage.standing.due_reason != "upkeep"]
-    out_of_days = [item for item in planner.items if not forecast.has_days(item, forecast.today)]
+    out_of_days = [item for item in at_risk if item.place not in planner.rescuable]
     minutes_needed = planner.minutes_needed() if len(at_risk) > len(out_of_days) else None
     return Plan(tuple(days), _ids(at_risk), _ids(unchecked), minutes_needed, _ids(out_of_days))
 
@@ -50,6 +51,7 @@ class _Planner:
         self.forecast = forecast = Forecast(wishes)
         items = [forecast.item(place, card, card.standing) for place, card in enumerate(cards)]
         self.items = [item for item in items if _is_wanted(item)]
+        self.rescuable = {item.place: item for item in forecast.with_days(self.items, forecast.today)}
         self._dawn = day_start(forecast.today, wishes.zone)
         self._morning = [then for item in self.items if _is_wanted(then := self._this_morning(item))]
         self._done = {item.place for item in self.items if self._is_done(item)}
@@ -64,37 +66,43 @@ class _Planner:
         basket = Basket(Space(forecast.today, budget - spent, budget, 1))
         basket.add(item for item in left if item.stage.needs).add(item for item in left if not item.stage.needs)
         kept = {item.place for item in basket.items}
-        return [item for item in _in_order(listed, forecast.today, forecast) if item.place in kept]
+        return [item for item in in_order(listed, forecast.today, forecast) if item.place in kept]
 
     def day(self, day: date, items: Sequence[Item]) -> Day:
         entries = tuple([Entry(item.card.id, item.card.minutes, _reason(item, day)) for item in items])
         return Day(day, entries, self.forecast.is_off(day))
 
     def minutes_needed(self) -> int | None:
-        work = [item for item in self.items if item.stage.needs and self.forecast.has_days(item, self.forecast.today)]
         ample = self.wishes.spent_today + sum(item.card.minutes for item in self.items)
         # Doubling first keeps the search among budgets near the answer.
         low = high = self.wishes.daily_minutes
-        while low == high or not self._rescues(work, high):
+        while low == high or not self._rescues(high):
             if high > ample:
                 return None
             low, high = high, high * 2
-        return bisect_left(range(high), True, lo=low + 1, key=lambda budget: self._rescues(work, budget))
+        least = bisect_left(range(high), True, lo=low + 1, key=self._rescues)
+        # Cards that do not pack at first sometimes do on a later day.
+        while least - 1 > self.wishes.daily_minutes and self._rescues(least - 1, patient=True):
+            least -= 1
+        return least
 
-    def _rescues(self, work: list[Item], budget: int) -> bool:
-        """Follows the plan until the outcome is certain. Mastered cards never cost another card its mastery."""
-        forecast = self.forecast
-        backlog = Backlog(work, forecast, budget, keeps_mastered=False)
-        places = {item.place for item in work}
-        backlog.drill([item for item in self.rest_of_today(budget) if item.place in places], forecast.today)
+    def _rescues(self, budget: int, *, patient: bool = False) -> bool:
+        """Follows the plan until the outcome is clear. Mastered cards are left out: they never cost another card."""
+        forecast, work = self.forecast, self.rescuable
+        backlog = Backlog(work.values(), forecast, budget, keeps_mastered=False)
         for day in forecast.working_days:
-            if day == forecast.today:
-                continue
-            if backlog.load > budget * forecast.days_left(day):
+            days = forecast.days_left(day)
+            if backlog.load > budget * days:
                 return False
-            if is_safe(backlog, day):
+            if day == forecast.today:
+                chosen = [item for item in self.rest_of_today(budget) if item.place in work]
+            elif is_safe(backlog, day):
                 return True
-            backlog.drill(choose(backlog, day, budget), day)
+            elif patient or days > PACKED_DAYS:
+                chosen = choose(backlog, day, budget)
+            else:
+                return False
+            backlog.drill(chosen, day)
         return backlog.attempts == 0
 
     def _is_done(self, item: Item) -> bool:
@@ -123,28 +131,3 @@ def _reason(item: Item, day: date) -> EntryReason:
     if item.stage.due <= day:
         return owed
     return "early" if item.stage.needs else "revisit"
-
-
-def _in_order(items: Sequence[Item], day: date, forecast: Forecast) -> list[Item]:
-    """Due cards, most overdue first, then the others. With a date, moves are mixed within each of the two groups."""
-    due = [item for item in items if item.stage.due <= day]
-    due.sort(key=lambda item: (item.stage.standing.due_at, item.place))
-    others = [item for item in items if item.stage.due > day]
-    if forecast.interview is None:
-        return due + others
-    ordered: list[Item] = []
-    for group in (due, others):
-        while group:
-            ordered.append(group.pop(_first_change(group, ordered[-1].card.moves) if ordered else 0))
-    return ordered
-
-
-def _first_change(items: Sequence[Item], moves: tuple[str, ...]) -> int:
-    """The first card that uses none of these moves, if any. No new card overtakes another."""
-    passed_new = False
-    avoided = set(moves)
-    for index, item in enumerate(items):
-        if avoided.isdisjoint(item.card.moves) and not (passed_new and item.stage.is_new):
-            return index
-        passed_new = passed_new or item.stage.is_new
-    return 0
