@@ -1,0 +1,1 @@
+"""Tables and queries. Callers get plain records; rows never leave this package."""
