@@ -13,7 +13,10 @@ LIBRARIES = {
     "katex": ("katex", ["LICENSE", "dist/katex.min.css", "dist/katex.min.js"]),
     "katex/fonts": ("katex", ["dist/fonts/*.woff2"]),
     "perfect-freehand": ("perfect-freehand", ["LICENSE", "dist/esm/index.mjs"]),
-    "source-serif": ("@fontsource-variable/source-serif-4", ["LICENSE", "files/*-latin-wght-*", "files/*-greek-wght-n*"]),
+    "source-serif": (
+        "@fontsource-variable/source-serif-4",
+        ["LICENSE", "files/*-latin-wght-*", "files/*-greek-wght-n*"],
+    ),
 }
 
 if __name__ == "__main__":

@@ -17,6 +17,14 @@ MAX_FILE_BYTES = 256 * 1024
 MARKDOWN_TYPES = {".md", ".markdown"}
 
 
+class Folder(NamedTuple):
+    """A folder of decks, or just one deck in it."""
+
+    root: Path
+    deck: str = ""
+    depth: int = 20
+
+
 class _File(NamedTuple):
     root: int
     path: str
@@ -40,15 +48,20 @@ def read_source(path: PurePosixPath, data: bytes) -> Source:
 class Library:
     """The roots are laid over each other, so a folder of one's own may add to a built-in deck of the same name."""
 
-    def __init__(self, roots: Sequence[Path]) -> None:
-        self._roots = roots
+    def __init__(self, folders: Sequence[Path | Folder]) -> None:
+        self._folders = [Folder(folder) if isinstance(folder, Path) else folder for folder in folders]
+        self._roots = [folder.root for folder in self._folders]
         self._lock = Lock()
         self._read: dict[_File, Source | Fault | None] = {}
         self._catalog = self._assemble()
 
     def catalog(self) -> Catalog:
         with self._lock:
-            files = [file for index, root in enumerate(self._roots) for file in _walk(index, root)]
+            files = [
+                file
+                for index, (root, deck, depth) in enumerate(self._folders)
+                for file in _walk(index, root, deck and f"{deck}/", depth)
+            ]
             if self._read.keys() != set(files):
                 self._read = {file: self._read.get(file) or self._load(file) for file in files}
                 self._catalog = self._assemble()
@@ -114,7 +127,7 @@ def _place(source: Source) -> tuple[float, str]:
     return (float("inf") if number is None else number, name)
 
 
-def _walk(index: int, root: Path, prefix: str = "") -> Iterator[_File]:
+def _walk(index: int, root: Path, prefix: str, depth: int) -> Iterator[_File]:
     """Runs on every request, so it avoids pathlib. A deck's folder may be a link; nothing deeper is followed."""
     try:
         entries = list(os.scandir(f"{root}/{prefix}"))
@@ -127,8 +140,8 @@ def _walk(index: int, root: Path, prefix: str = "") -> Iterator[_File]:
         if entry.name.startswith("."):
             continue
         try:
-            if entry.is_dir(follow_symlinks=not prefix):
-                yield from _walk(index, root, f"{prefix}{entry.name}/")
+            if depth and entry.is_dir(follow_symlinks=not prefix):
+                yield from _walk(index, root, f"{prefix}{entry.name}/", depth - 1)
                 continue
             stat = entry.stat()
             stamp = (stat.st_mtime_ns, stat.st_ctime_ns, stat.st_size)

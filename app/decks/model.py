@@ -128,6 +128,10 @@ class Card(Source):
                 readable.append((problem.recipe.kind != "fixed", problem))
         return {problem.id: problem for _, problem in sorted(readable, key=lambda pair: pair[0])}
 
+    @property
+    def asks_a_number(self) -> bool:
+        return any(problem.recipe.kind != "formula" for problem in self.problems.values())
+
     @cached_property
     def search_text(self) -> str:
         return f"{self.id} {self.title} {self.text.partition(self.title)[2]}".casefold()

@@ -1,0 +1,1 @@
+"""What a learner does, as plain functions. One action is one transaction."""

@@ -1,0 +1,96 @@
+"""Making, finding and changing an attempt of any kind."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from pathlib import PurePosixPath
+
+from app.decks.card_file import read_card
+from app.decks.model import Card
+from app.practice.desk import Desk
+from app.practice.errors import NotFound
+from app.protocol.rules import MARKS, Mark, is_clean
+from app.store import attempts, revisions
+from app.store.attempt import Attempt, Kind, StepGrade
+from app.store.database import Transaction
+
+
+def new_attempt(desk: Desk, tx: Transaction, card: Card, id: str, kind: Kind, steps: Iterable[int]) -> Attempt:
+    """A running attempt, not yet saved, that will grade the steps with these indexes."""
+    return Attempt(
+        learner_id=desk.learner,
+        id=id,
+        card=card.id,
+        kind=kind,
+        state="running",
+        revision=revisions.keep(tx, desk.learner, str(card.path), card.text),
+        timezone=desk.zone.key,
+        limit_seconds=card.limit_seconds,
+        started_at=desk.now,
+        steps=[StepGrade(index=at, name=card.steps[at].name, moves=list(card.steps[at].moves)) for at in steps],
+    )
+
+
+def find(desk: Desk, id: str) -> Attempt:
+    with desk.db.read() as tx:
+        return require(desk, tx, id)
+
+
+def require(desk: Desk, tx: Transaction, id: str) -> Attempt:
+    attempt = attempts.get(tx, desk.learner, id)
+    if attempt is None:
+        raise NotFound("There is no such attempt. It may have been deleted.")
+    return attempt
+
+
+@contextmanager
+def changing(desk: Desk, id: str) -> Iterator[Attempt]:
+    """The attempt as it now stands; whatever the block does to it is saved."""
+    with desk.db.write() as tx:
+        attempt = require(desk, tx, id)
+        yield attempt
+        attempts.save(tx, attempt)
+
+
+def card_of(desk: Desk, attempt: Attempt) -> Card:
+    """The card as it was when the attempt began."""
+    with desk.db.read() as tx:
+        return _read_revision(*revisions.get(tx, desk.learner, attempt.revision))
+
+
+@lru_cache(64)
+def _read_revision(path: str, text: str) -> Card:
+    return read_card(PurePosixPath(path), text)
+
+
+def of_card(desk: Desk, card: str) -> list[Attempt]:
+    with desk.db.read() as tx:
+        return attempts.of_card(tx, desk.learner, card)
+
+
+def elapsed(desk: Desk, attempt: Attempt) -> float:
+    return max((desk.now - attempt.started_at).total_seconds(), 0)
+
+
+def stop_clock(desk: Desk, attempt: Attempt) -> None:
+    attempt.finished_at, attempt.seconds = desk.now, int(elapsed(desk, attempt))
+
+
+def close(desk: Desk, attempt: Attempt) -> None:
+    """Grade an attempt on what it holds so far."""
+    if attempt.state == "running":
+        stop_clock(desk, attempt)
+    attempt.state, attempt.graded_at = "graded", desk.now
+    attempt.marks = marks_of(attempt)
+
+
+def marks_of(attempt: Attempt) -> list[Mark]:
+    """The marks that an attempt's looks, steps and number add up to."""
+    found = {*attempt.marks, *(step.grade for step in attempt.misses)}
+    if (number := attempt.number) and number.outcome != "right":
+        # Leaving the number untried is a mark only where nothing else is.
+        untried = number.outcome != "wrong" and not number.tries
+        otherwise_clean = is_clean([mark for mark in MARKS if mark in found], attempt.seconds, attempt.limit_seconds)
+        if not untried or (number.outcome == "skipped" and otherwise_clean):
+            found.add("wrong_number")
+    return [mark for mark in MARKS if mark in found]

@@ -1,0 +1,107 @@
+"""An attempt from Start to Reveal. A repeated request changes nothing."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+
+from app.decks.model import Card
+from app.practice import numbers
+from app.practice.attempts import changing, close, elapsed, new_attempt, require, stop_clock
+from app.practice.desk import Desk
+from app.store import attempts
+from app.store.attempt import REPAIRS, Attempt
+from app.store.database import Transaction
+
+_ABANDONED_AFTER = timedelta(hours=1)
+
+
+def start(desk: Desk, card_id: str, new_id: str) -> Attempt:
+    """Start a card, or return the attempt that it already has under way. The id also seeds the number."""
+    card = desk.card(card_id)
+    with desk.db.write() as tx:
+        if under_way := make_room(desk, tx, card):
+            return under_way
+        attempt = new_attempt(desk, tx, card, new_id, "timed", range(len(card.steps)))
+        is_first = not any(earlier.number for earlier in attempts.of_card(tx, desk.learner, card.id))
+        attempt.number = numbers.choose(card, new_id, fixed=is_first)
+        attempts.save(tx, attempt)
+    return attempt
+
+
+def make_room(desk: Desk, tx: Transaction, card: Card) -> Attempt | None:
+    """End the card's open repair, if it has one. Any other unfinished attempt stays, and is returned."""
+    for attempt in attempts.unfinished(tx, desk.learner):
+        if attempt.card == card.id:
+            if attempt.kind not in REPAIRS:
+                return attempt
+            _leave(desk, attempt)
+            attempts.save(tx, attempt)
+            tx.flush()
+    return None
+
+
+def hint(desk: Desk, id: str, index: int) -> Attempt:
+    """Show the step at `index`, if it is the next one."""
+    with changing(desk, id) as attempt:
+        if attempt.kind == "timed" and attempt.state == "running" and index == attempt.shown < len(attempt.steps):
+            attempt.shown += 1
+            attempt.marks = ["looked"]
+    return attempt
+
+
+def reveal(desk: Desk, id: str) -> Attempt:
+    with changing(desk, id) as attempt:
+        if attempt.state == "running" and attempt.kind != "guided":
+            stop_clock(desk, attempt)
+            attempt.state = "revealed"
+    return attempt
+
+
+def give_up(desk: Desk, id: str) -> Attempt:
+    """A timed attempt is discarded, unless the learner has looked. Once revealed, it has to be graded or deleted."""
+    with changing(desk, id) as attempt:
+        if attempt.kind == "timed" and attempt.state == "running":
+            if attempt.marks:
+                attempt.number = None
+                close(desk, attempt)
+            else:
+                attempt.state = "discarded"
+        elif attempt.kind != "timed" and attempt.is_unfinished:
+            _leave(desk, attempt)
+    return attempt
+
+
+def _leave(desk: Desk, attempt: Attempt) -> None:
+    """Leaving shows nothing, so the attempt keeps the time at which it last did."""
+    last_shown = attempt.finished_at
+    close(desk, attempt)
+    if last_shown:
+        attempt.finished_at = attempt.graded_at = last_shown
+        attempt.seconds = int((last_shown - attempt.started_at).total_seconds())
+
+
+def seems_abandoned(desk: Desk, attempt: Attempt) -> bool:
+    return attempt.state == "running" and elapsed(desk, attempt) > _ABANDONED_AFTER.total_seconds()
+
+
+def at_stake(desk: Desk, card: str | None = None) -> list[Attempt]:
+    """The attempts that reading this card would spoil; with no card, those that a formula sheet would."""
+    return [
+        attempt
+        for attempt in desk.unfinished.values()
+        if attempt.kind not in REPAIRS
+        and card in (None, attempt.card)
+        and "looked" not in attempt.marks
+        and (attempt.state == "running" or (card is not None and attempt.owes_number))
+    ]
+
+
+def look(desk: Desk, ids: Iterable[str]) -> None:
+    """Record that the learner chose to read on."""
+    with desk.db.write() as tx:
+        for id in ids:
+            attempt = require(desk, tx, id)
+            if attempt.state == "running":
+                attempt.marks = ["looked"]
+            elif attempt.state == "revealed":
+                numbers.forgo(desk, attempt)
+            attempts.save(tx, attempt)

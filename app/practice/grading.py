@@ -1,0 +1,86 @@
+"""Grading an attempt's steps, and the stages after them that are recorded but never mark."""
+
+from collections.abc import Iterable
+
+from app.decks.model import Card, Step
+from app.practice.attempts import card_of, changing, find, of_card
+from app.practice.desk import Desk
+from app.practice.errors import NotFound, Refusal, TooLarge
+from app.practice.numbers import close_if_complete
+from app.store.attempt import Attempt, Grade, Recall, Spoken
+
+MAX_NOTE = 2000
+
+
+def shown_step(desk: Desk, id: str, index: int) -> tuple[Card, Step]:
+    attempt = find(desk, id)
+    card = card_of(desk, attempt)
+    is_revealed = attempt.state in ("revealed", "graded")
+    if not 0 <= index < (len(card.steps) if is_revealed else attempt.shown):
+        raise NotFound("That step has not been shown.")
+    return card, card.steps[index]
+
+
+def grade(desk: Desk, id: str, index: int, given: Grade) -> Attempt:
+    """Grade a step that the learner has been shown. A graded attempt changes only through a correction."""
+    with changing(desk, id) as attempt:
+        in_guided_pass = attempt.kind == "guided" and attempt.state == "running" and index < attempt.shown
+        if attempt.state == "revealed" or in_guided_pass:
+            for step in attempt.steps:
+                if step.index == index:
+                    step.grade = given
+            close_if_complete(desk, attempt)
+    return attempt
+
+
+def recall(desk: Desk, id: str, moves: Iterable[str], slip: str) -> Attempt:
+    """Only the first pick is kept, since any later one comes after the answer."""
+    with changing(desk, id) as attempt:
+        _require_graded(attempt)
+        if attempt.recall is None:
+            attempt.recall = Recall(moves=sorted(set(moves)), slip=_short(slip))
+            attempt.graded_at = desk.now
+    return attempt
+
+
+def judge_slip(desk: Desk, id: str, *, named: bool) -> Attempt:
+    with changing(desk, id) as attempt:
+        if attempt.recall:
+            attempt.recall.named_slip = named
+    return attempt
+
+
+def tick_spoken(desk: Desk, id: str, said: Iterable[int]) -> Attempt:
+    asked = card_of(desk, find(desk, id)).asked
+    with changing(desk, id) as attempt:
+        _require_graded(attempt)
+        if asked and attempt.spoken is None:
+            attempt.spoken = Spoken(said=among(said, len(asked.points)), out_of=len(asked.points))
+            attempt.graded_at = desk.now
+    return attempt
+
+
+def among(ticked: Iterable[int], count: int) -> list[int]:
+    return sorted(set(ticked) & set(range(count)))
+
+
+def write_note(desk: Desk, id: str, note: str) -> Attempt:
+    with changing(desk, id) as attempt:
+        attempt.note = _short(note)
+    return attempt
+
+
+def last_note(desk: Desk, attempt: Attempt) -> str:
+    """The latest note that an earlier attempt at the card left."""
+    return next((earlier.note for earlier in of_card(desk, attempt.card) if earlier.note), "")
+
+
+def _require_graded(attempt: Attempt) -> None:
+    if attempt.state != "graded":
+        raise Refusal("Finish the steps and the number first.")
+
+
+def _short(text: str) -> str:
+    if len(text) > MAX_NOTE:
+        raise TooLarge(f"That is over the limit of {MAX_NOTE:,} characters.")
+    return text.strip()

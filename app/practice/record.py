@@ -1,0 +1,73 @@
+"""Keeping the record true: logging an attempt done elsewhere, correcting one and deleting one."""
+
+from collections.abc import Collection, Mapping
+from datetime import UTC, datetime, timedelta
+
+from app.practice.attempts import changing, new_attempt
+from app.practice.desk import Desk
+from app.practice.errors import Refusal
+from app.protocol.rules import MARKS, Mark, is_clean
+from app.store import attempts
+from app.store.attempt import COUNTING, Attempt, Correction, Grade
+
+_EARLIEST = datetime(2000, 1, 1, tzinfo=UTC)
+
+
+def log(desk: Desk, id: str, card_id: str, finished_at: datetime, seconds: int, marks: Collection[Mark]) -> Attempt:
+    """The same id twice stores one attempt."""
+    card = desk.card(card_id)
+    if finished_at > desk.now:
+        raise Refusal("That finish time is in the future.")
+    if finished_at < _EARLIEST:
+        raise Refusal("That finish time is before the year 2000. Check the year.")
+    with desk.db.write() as tx:
+        if stored := attempts.get(tx, desk.learner, id):
+            return stored
+        attempt = new_attempt(desk, tx, card, id, "logged", steps=())
+        attempt.state, attempt.seconds = "graded", seconds
+        attempt.finished_at = finished_at.astimezone(UTC)
+        attempt.started_at = attempt.finished_at - timedelta(seconds=seconds)
+        attempt.marks = [mark for mark in MARKS if mark in marks]
+        attempts.save(tx, attempt)
+    return attempt
+
+
+def with_number(marks: Collection[Mark], number: str, seconds: int, limit_seconds: int) -> set[Mark]:
+    """Add the number's mark as an attempt in the app would: for a wrong one, or a skip that nothing else covers."""
+    missed = number == "wrong" or (number == "skipped" and is_clean(marks, seconds, limit_seconds))
+    return {*marks, "wrong_number"} if missed else set(marks)
+
+
+def correct(
+    desk: Desk, id: str, seconds: int, marks: Collection[Mark], grades: Mapping[int, Grade], number: str
+) -> Attempt:
+    """Replace an attempt's time, marks and grades, and keep what they were. A missed step always leaves its mark."""
+    with changing(desk, id) as attempt:
+        if attempt.state != "graded":
+            raise Refusal("This attempt has not been graded yet.")
+        before = attempt.model_copy(deep=True)
+        for step in attempt.steps:
+            step.grade = grades.get(step.index, step.grade)
+        found = {*marks, *(mark for mark in MARKS if any(step.grade == mark for step in attempt.steps))}
+        found = with_number(found, number, seconds, attempt.limit_seconds)
+        if attempt.kind in COUNTING and attempt.next_step and is_clean(found, seconds, attempt.limit_seconds):
+            raise Refusal("An attempt is clean only if every step was right. Grade each one, or delete the attempt.")
+        if attempt.number and number in ("right", "wrong", "skipped"):
+            attempt.number = attempt.number.model_copy(update={"outcome": number})
+        attempt.marks, attempt.seconds = [mark for mark in MARKS if mark in found], seconds
+        if attempt != before:
+            attempt.corrections.append(Correction(at=desk.now, marks=before.marks, seconds=before.seconds))
+    return attempt
+
+
+def delete(desk: Desk, id: str) -> Attempt | None:
+    with desk.db.write() as tx:
+        if attempt := attempts.get(tx, desk.learner, id):
+            attempts.delete(tx, attempt)
+    return attempt
+
+
+def all_graded(desk: Desk) -> list[attempts.Brief]:
+    """Every attempt that marks or counts, in order of finish time."""
+    with desk.db.read() as tx:
+        return [brief for brief in attempts.briefs(tx, desk.learner) if brief.marks_or_counts]
