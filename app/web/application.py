@@ -1,0 +1,79 @@
+"""Builds the ASGI application."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from fastapi import FastAPI
+from fastapi.middleware.gzip import GZipMiddleware
+
+from app.paths import STATIC
+from app.settings import Clock, Settings, system_clock
+from app.store.upgrade import upgrade
+from app.web import (
+    api,
+    cards,
+    decks,
+    drill,
+    grading,
+    health,
+    look,
+    mock,
+    plan,
+    preferences,
+    problems,
+    progress,
+    questions,
+    record,
+    today,
+)
+from app.web.assets import Assets, static_path
+from app.web.errors import handle_errors
+from app.web.guards import Guards
+from app.web.site import Site
+
+_PAGES = [
+    today,
+    drill,
+    grading,
+    record,
+    look,
+    cards,
+    decks,
+    problems,
+    questions,
+    mock,
+    plan,
+    progress,
+    preferences,
+    health,
+]
+
+
+def create_app(settings: Settings, clock: Clock = system_clock) -> FastAPI:
+    settings.own_cards.mkdir(parents=True, exist_ok=True)
+    upgrade(settings.database)
+    site = Site(settings, clock)
+
+    @asynccontextmanager
+    async def lifespan(_app: FastAPI) -> AsyncIterator[None]:
+        yield
+        site.db.close()
+
+    # The interactive API pages load scripts from another origin, so they are off.
+    app = FastAPI(
+        title="Blankboard",
+        openapi_url="/api/openapi.json",
+        docs_url=None,
+        redoc_url=None,
+        lifespan=lifespan,
+        max_body_size=1024 * 1024,
+    )
+    app.state.site = site
+    handle_errors(app)
+    for page in _PAGES:
+        app.include_router(page.router, include_in_schema=False)
+    app.include_router(api.router)
+    app.mount(static_path(), Assets(directory=STATIC))
+    app.add_middleware(GZipMiddleware, compresslevel=1)
+    app.add_middleware(Guards)
+    return app

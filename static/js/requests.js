@@ -1,0 +1,56 @@
+// Asks before a request that needs it, and says so when one fails. A failure leaves the page as it was.
+
+const UNREACHABLE = "Blankboard cannot be reached, so that was not saved. Your work is still here.";
+const trouble = document.getElementById("trouble");
+const retryButton = trouble.querySelector("[value=retry]");
+let retry = null;
+
+/** Show a message until it is dismissed. `again`, if given, is offered as Retry. */
+export function showTrouble(message, again = null) {
+  retry = again;
+  retryButton.hidden = !again;
+  trouble.hidden = false;
+  trouble.querySelector("p").textContent = message;
+}
+
+trouble.addEventListener("click", ({ target }) => {
+  if (!target.matches("button")) return;
+  trouble.hidden = true;
+  if (target === retryButton) retry();
+});
+
+function repeat({ sourceElement, request }) {
+  return () => {
+    if (sourceElement.matches("form")) sourceElement.requestSubmit(request.submitter ?? undefined);
+    else if (sourceElement.matches("a, button")) sourceElement.click();
+    else location.reload();
+  };
+}
+
+document.addEventListener("htmx:error", ({ detail: { ctx } }) => {
+  if (ctx && !ctx.response) showTrouble(UNREACHABLE, repeat(ctx));
+});
+
+document.addEventListener("htmx:after:request", (event) => {
+  const { ctx } = event.detail;
+  const { status, headers } = ctx.response;
+  if (status < 400) {
+    if (ctx.request.method !== "GET") trouble.hidden = true;
+    return;
+  }
+  event.preventDefault();
+  // Blankboard explains itself in plain text. Anything else comes from a proxy that could not reach it.
+  const isOurs = headers.get("Content-Type")?.startsWith("text/plain");
+  showTrouble(isOurs ? ctx.text : UNREACHABLE, status >= 500 || status === 401 ? repeat(ctx) : null);
+});
+
+document.addEventListener("htmx:confirm", (event) => {
+  const { ctx, issueRequest, dropRequest } = event.detail;
+  const dialog = document.getElementById("confirm");
+  event.preventDefault();
+  dialog.querySelector("p").textContent = ctx.confirm;
+  dialog.querySelector("[value=yes]").textContent = (ctx.request.submitter ?? ctx.sourceElement).textContent;
+  dialog.returnValue = "";
+  dialog.addEventListener("close", () => (dialog.returnValue ? issueRequest() : dropRequest()), { once: true });
+  dialog.showModal();
+});
