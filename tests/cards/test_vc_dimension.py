@@ -40,12 +40,12 @@ def count_by_sweeping(points):
     return len(found)
 
 
-def frequency(labels):
-    return 1 + sum(10**i for i, label in enumerate(labels, 1) if label < 0)
+def frequency(labels, base=10):
+    return 1 + sum(base**i for i, label in enumerate(labels, 1) if label < 0)
 
 
-def sine_labels(labels):
-    return np.sign(np.sin(np.pi * frequency(labels) / 10.0 ** np.arange(1, len(labels) + 1)))
+def sine_labels(labels, base=10):
+    return np.sign(np.sin(np.pi * frequency(labels, base) / base ** np.arange(1, len(labels) + 1)))
 
 
 def test_the_construction_shatters_the_origin_and_unit_vectors():
@@ -75,6 +75,7 @@ def test_the_counts_in_the_plane():
 def test_the_sine_gives_every_labelling():
     states(CARD, sum((sine_labels(labels) == labels).all() for labels in labellings(5)), "32")
     states(CARD, frequency([-1, 1, -1]), "1011")
+    assert all((sine_labels(labels, base=2) == labels).all() for labels in labellings(5))
 
 
 def test_the_binomial_sum_is_polynomial():
