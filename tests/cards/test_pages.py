@@ -112,6 +112,21 @@ def test_expected_maximum_of_ten_normals():
     states(SHEET, mean, "1.539")
 
 
+def test_the_vc_bound_still_counts_every_labelling_at_n_equal_to_h():
+    assert r"h \ln(en/h)" in text(SHEET)
+    for h, n in [(5, 5), (5, 6), (5, 100)]:
+        assert np.log(sum(comb(n, size) for size in range(h + 1))) <= h * np.log(np.e * n / h)
+
+
+def test_the_learning_curve_needs_many_rows_even_on_a_grid():
+    def ratio(rows):
+        _, variance = example.bias_variance(12, days=(np.arange(rows) + 0.5) / rows)
+        return variance / (example.NOISE_VARIANCE * 13 / rows)
+
+    assert ratio(15) > 100
+    assert ratio(300) == pytest.approx(1, rel=0.01)
+
+
 def test_sheet_has_24_blocks_and_links_every_card():
     blocks = text(SHEET).split("\n### ")[1:]
     assert len(blocks) == 24
