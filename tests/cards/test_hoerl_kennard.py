@@ -92,3 +92,12 @@ def test_the_largest_gain():
 def test_the_error_formula():
     for v, answers in draws(CARD, "The error along one direction"):
         assert answers == approx([error(v["d"] ** 2, v["theta"], v["sigma"] ** 2, v["lambda"])])
+
+
+def test_collinearity_alone_leaves_ridge_little_test_error_to_remove():
+    rows, covariance = 100, np.array([[1, 0.999], [0.999, 1]])
+    x = np.random.default_rng(0).multivariate_normal([0, 0], covariance, size=rows)
+    fit = ridge(x, np.eye(rows), 0)
+    weight_variance = fit @ fit.T
+    assert np.trace(weight_variance) > 5
+    assert np.trace(covariance @ weight_variance) == approx(2 / rows, rel=0.3)
