@@ -7,7 +7,7 @@ const WEIGHTS = [
   { name: "w₁", z: 2, look: "accent" },
   { name: "w₂", z: -1.4, look: "ink dashed" },
   { name: "w₃", z: 0.8, look: "warn dash-dot" },
-  { name: "w₄", z: -0.4, look: "muted dotted" },
+  { name: "w₄", z: -0.4, look: "grey dotted" },
 ];
 
 // The squared error is not halved, so the lasso's threshold is λ/2.
@@ -24,7 +24,7 @@ export function build(panel) {
       y: { title: `${method} weights`, range: [-1.6, 2.2], ticks: [-1, 0, 1, 2] },
       shape: "half",
     });
-    const cursor = plot.rule("muted thin");
+    const cursor = plot.rule("grey thin");
     for (const { name, z, look } of WEIGHTS) plot.graph(look, index === 0 && name)((penalty) => shrink(z, penalty));
     return { method, shrink, cursor, dots: WEIGHTS.map(({ look }) => plot.dots(look)) };
   });

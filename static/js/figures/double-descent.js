@@ -41,10 +41,10 @@ export function build(panel) {
   // An infinite risk leaves by the top of the plot.
   const point = (p, risk) => [p, Math.min(risk, 10 * TOP)];
   const path = (risk) => times(996, (i) => point(i + 5, risk(i + 5)));
-  const cursor = plot.rule("muted thin");
+  const cursor = plot.rule("grey thin");
   plot.curve("ink dashed", "No penalty")(path(unpenalisedRisk));
   const ridgeCurve = plot.curve("accent", "Ridge");
-  plot.graph("muted dotted", "Noise floor")(() => NOISE_VARIANCE);
+  plot.graph("grey dotted", "Noise floor")(() => NOISE_VARIANCE);
   const unpenalisedDot = plot.dots("ink square");
   const ridgeDot = plot.dots("accent");
   panel.note("n = 100, σ² = 0.25 and ‖β‖ = 1, shared by the first 20 features. Ridge uses a large-n approximation.");

@@ -20,7 +20,9 @@ export function build(panel) {
   const descentCurve = plot.graph("ink dashed", "Gradient descent", strongest);
   const descentDots = plot.dots("ink square");
   const ridgeDots = plot.dots("accent");
-  panel.note(`Marks are the season’s 15 directions, and df counts the intercept too. The step size η is 1/${format(strongest)}.`);
+  panel.note(
+    `Marks are the season’s 15 directions, and df counts the intercept too. The step size η is 1/${format(strongest)}.`,
+  );
 
   const penalty = panel.slider("Penalty λ", powers(-2, 3, 80), 5.62);
   const steps = panel.slider("Steps t", counts(3, 60), 3, String);

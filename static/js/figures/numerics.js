@@ -26,6 +26,9 @@ export const zip = (xs, ys) => xs.map((x, i) => [x, ys[i]]);
 
 export const meanSquaredError = (ys, predictions) => mean(ys.map((y, i) => (y - predictions[i]) ** 2));
 
+/** The mean of f over [0, 1]. Eighteen nodes are exact for the square of a degree-15 polynomial. */
+export const average = (f) => Mat.Numerics.GaussLegendre([0, 1], f, { n: 18 });
+
 /** A repeatable source of standard normal draws (Park and Miller's generator). JSXGraph's takes no seed. */
 export function normals(seed) {
   const modulus = 2 ** 31 - 1;

@@ -40,6 +40,7 @@ export class Plot {
       title: description,
       boundingBox: [...this.#place([left, top]), ...this.#place([right, bottom])],
       renderer: "svg",
+      maxFrameRate: Infinity,
       showCopyright: false,
       showNavigation: false,
       showInfobox: false,
@@ -49,7 +50,7 @@ export class Plot {
     });
     box.role = "img";
     const rules = y.ticks.map((tick) => x.range.map((end) => [end, tick]));
-    this.curve("grid")(strokes(rules));
+    this.curve("gridline")(strokes(rules));
     for (const tick of x.ticks) this.label("x-tick", signed(tick), [tick, bottom], "middle");
     for (const tick of y.ticks) this.label("y-tick", signed(tick), [left, tick], "right");
   }

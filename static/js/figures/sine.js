@@ -1,12 +1,9 @@
 // The running example: noisy readings of a sine, fitted on standardised Legendre features.
 
-import { innerProduct, mean, midpoints, spectrum, transpose } from "./numerics.js";
+import { average, innerProduct, mean, midpoints, spectrum, transpose } from "./numerics.js";
 
 export const NOISE = 0.3;
 export const SEASON = midpoints(30);
-
-// Test inputs. This many midpoints average even a degree-15 fit to three figures.
-const YEAR = midpoints(2000);
 
 export const truth = (x) => Math.sin(2 * Math.PI * x);
 
@@ -30,7 +27,6 @@ function legendre(x, degree) {
 export class Polynomials {
   #coordinates;
   #training;
-  #year;
 
   constructor(days, degree) {
     const columns = transpose(days.map((x) => legendre(x, degree)));
@@ -45,25 +41,21 @@ export class Polynomials {
       return directions.map((direction) => innerProduct(direction, row));
     };
     this.#training = transpose(days.map(this.#coordinates));
-    this.#year = YEAR.map(this.#coordinates);
   }
 
   /** The fitted curve, and its mean squared distance from the truth. The intercept is never shrunk. */
   fit(ys, filter = () => 1) {
     const intercept = mean(ys);
     const weights = this.strengths.map((d2, j) => (filter(d2) * innerProduct(this.#training[j], ys)) / d2);
-    const predict = (row) => intercept + innerProduct(row, weights);
-    return {
-      curve: (x) => predict(this.#coordinates(x)),
-      error: mean(this.#year.map((row, i) => (predict(row) - truth(YEAR[i])) ** 2)),
-    };
+    const curve = (x) => intercept + innerProduct(this.#coordinates(x), weights);
+    return { curve, error: average((x) => (curve(x) - truth(x)) ** 2) };
   }
 
   /** Exact averages over the noise. A fit is linear in the readings, so its average is the fit to the truth. */
   expected(filter = () => 1) {
     const { curve, error: squaredBias } = this.fit(this.days.map(truth), filter);
     const gains = this.strengths.map((d2) => filter(d2) ** 2 / d2);
-    const leverage = mean(this.#year.map((row) => row.reduce((total, z, j) => total + gains[j] * z ** 2, 0)));
+    const leverage = average((x) => this.#coordinates(x).reduce((total, z, j) => total + gains[j] * z ** 2, 0));
     const variance = NOISE ** 2 * (1 / this.days.length + leverage);
     return { curve, squaredBias, variance, testError: NOISE ** 2 + squaredBias + variance };
   }

@@ -37,7 +37,7 @@ export function build(panel) {
     x: { title: "Steps of gradient descent", range: [1, STEPS], ticks: [1, 10, 100, 1000], log: true },
     y: { title: "Loss (MSE)", range: [0, 1.3], ticks: [0, 0.4, 0.8, 1.2] },
   });
-  const cursor = plot.rule("muted thin");
+  const cursor = plot.rule("grey thin");
   plot.curve("ink dashed", "Training")(history.map(({ step, training }) => [step, training]));
   plot.curve("accent", "Validation")(history.map(({ step, validation }) => [step, validation]));
   plot.rule("warn dotted")(best.step);
