@@ -316,4 +316,4 @@ def test_a_figure_that_is_swapped_in_frees_the_old_one_and_follows_the_window(pa
     assert page.evaluate("Object.keys(JXG.boards).length") == 1
     page.set_viewport_size(PHONE["viewport"])
     board = figure.root.locator(".fig-board")
-    expect(board.locator("> svg")).to_have_css("width", board.evaluate("board => `${board.offsetWidth}px`"))
+    expect(board.locator("> svg")).to_have_css("width", board.evaluate("board => getComputedStyle(board).width"))
