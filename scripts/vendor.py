@@ -9,7 +9,7 @@ VENDOR = ROOT / "static" / "vendor"
 # Folder under static/vendor: (package, the files to take from it)
 LIBRARIES = {
     "htmx": ("htmx.org", ["LICENSE", "dist/htmx.min.js"]),
-    "jsxgraph": ("jsxgraph", ["distrib/LICENSE.MIT", "distrib/jsxgraph.css", "distrib/jsxgraphcore.mjs"]),
+    "jsxgraph": ("jsxgraph", ["distrib/LICENSE.MIT", "distrib/jsxgraphcore.mjs"]),
     "katex": ("katex", ["LICENSE", "dist/katex.min.css", "dist/katex.min.js"]),
     "katex/fonts": ("katex", ["dist/fonts/*.woff2"]),
     "perfect-freehand": ("perfect-freehand", ["LICENSE", "dist/esm/index.mjs"]),

@@ -9,7 +9,7 @@ from app.decks.card_file import read_card
 from app.decks.model import Card
 from app.practice.desk import Desk
 from app.practice.errors import NotFound
-from app.protocol.rules import MARKS, Mark, is_clean
+from app.protocol.rules import Mark, in_order, with_number
 from app.store import attempts, revisions
 from app.store.attempt import Attempt, Kind, StepGrade
 from app.store.database import Transaction
@@ -86,11 +86,6 @@ def close(desk: Desk, attempt: Attempt) -> None:
 
 def marks_of(attempt: Attempt) -> list[Mark]:
     """The marks that an attempt's looks, steps and number add up to."""
-    found = {*attempt.marks, *(step.grade for step in attempt.misses)}
-    if (number := attempt.number) and number.outcome != "right":
-        # Leaving the number untried is a mark only where nothing else is.
-        untried = number.outcome != "wrong" and not number.tries
-        otherwise_clean = is_clean([mark for mark in MARKS if mark in found], attempt.seconds, attempt.limit_seconds)
-        if not untried or (number.outcome == "skipped" and otherwise_clean):
-            found.add("wrong_number")
-    return [mark for mark in MARKS if mark in found]
+    marks = in_order([*attempt.marks, *(step.grade for step in attempt.steps)])
+    number = attempt.number.outcome if attempt.number else None
+    return with_number(marks, number, attempt.seconds, attempt.limit_seconds)

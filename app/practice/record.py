@@ -3,10 +3,10 @@
 from collections.abc import Collection, Mapping
 from datetime import UTC, datetime, timedelta
 
-from app.practice.attempts import changing, new_attempt
+from app.practice.attempts import changing, marks_of, new_attempt
 from app.practice.desk import Desk
 from app.practice.errors import Refusal
-from app.protocol.rules import MARKS, Mark, is_clean
+from app.protocol.rules import Mark, NumberOutcome, in_order
 from app.store import attempts
 from app.store.attempt import COUNTING, Attempt, Correction, Grade
 
@@ -27,19 +27,18 @@ def log(desk: Desk, id: str, card_id: str, finished_at: datetime, seconds: int, 
         attempt.state, attempt.seconds = "graded", seconds
         attempt.finished_at = finished_at.astimezone(UTC)
         attempt.started_at = attempt.finished_at - timedelta(seconds=seconds)
-        attempt.marks = [mark for mark in MARKS if mark in marks]
+        attempt.marks = in_order(marks)
         attempts.save(tx, attempt)
     return attempt
 
 
-def with_number(marks: Collection[Mark], number: str, seconds: int, limit_seconds: int) -> set[Mark]:
-    """Add the number's mark as an attempt in the app would: for a wrong one, or a skip that nothing else covers."""
-    missed = number == "wrong" or (number == "skipped" and is_clean(marks, seconds, limit_seconds))
-    return {*marks, "wrong_number"} if missed else set(marks)
-
-
 def correct(
-    desk: Desk, id: str, seconds: int, marks: Collection[Mark], grades: Mapping[int, Grade], number: str
+    desk: Desk,
+    id: str,
+    seconds: int,
+    marks: Collection[Mark],
+    grades: Mapping[int, Grade],
+    number: NumberOutcome | None,
 ) -> Attempt:
     """Replace an attempt's time, marks and grades, and keep what they were. A missed step always leaves its mark."""
     with changing(desk, id) as attempt:
@@ -48,13 +47,12 @@ def correct(
         before = attempt.model_copy(deep=True)
         for step in attempt.steps:
             step.grade = grades.get(step.index, step.grade)
-        found = {*marks, *(mark for mark in MARKS if any(step.grade == mark for step in attempt.steps))}
-        found = with_number(found, number, seconds, attempt.limit_seconds)
-        if attempt.kind in COUNTING and attempt.next_step and is_clean(found, seconds, attempt.limit_seconds):
+        if attempt.number:
+            attempt.number.outcome = number or attempt.number.outcome
+        attempt.marks, attempt.seconds = list(marks), seconds
+        attempt.marks = marks_of(attempt)
+        if attempt.kind in COUNTING and attempt.next_step and attempt.is_clean:
             raise Refusal("An attempt is clean only if every step was right. Grade each one, or delete the attempt.")
-        if attempt.number and number in ("right", "wrong", "skipped"):
-            attempt.number = attempt.number.model_copy(update={"outcome": number})
-        attempt.marks, attempt.seconds = [mark for mark in MARKS if mark in found], seconds
         if attempt != before:
             attempt.corrections.append(Correction(at=desk.now, marks=before.marks, seconds=before.seconds))
     return attempt

@@ -15,6 +15,7 @@ TURNOVER = time(4)
 # Over time is no stored mark: it follows from an attempt's seconds and its limit.
 Mark = Literal["looked", "stalled", "slipped", "wrong_number"]
 MARKS: tuple[Mark, ...] = get_args(Mark)
+NumberOutcome = Literal["right", "wrong", "skipped"]
 
 Loop = Literal["screen", "senior", "research"]
 LOOPS: tuple[Loop, ...] = get_args(Loop)
@@ -22,6 +23,16 @@ LOOPS: tuple[Loop, ...] = get_args(Loop)
 
 def is_clean(marks: Collection[str], seconds: int, limit_seconds: int) -> bool:
     return not marks and seconds <= limit_seconds
+
+
+def in_order(found: Collection[object]) -> list[Mark]:
+    return [mark for mark in MARKS if mark in found]
+
+
+def with_number(marks: Collection[Mark], number: NumberOutcome | None, seconds: int, limit_seconds: int) -> list[Mark]:
+    """A wrong number is a mark. A skipped one is a mark only where nothing else is."""
+    missed = number == "wrong" or (number == "skipped" and is_clean(marks, seconds, limit_seconds))
+    return in_order([*marks, "wrong_number"] if missed else marks)
 
 
 def in_loop(card: Loop | None, chosen: Loop) -> bool:

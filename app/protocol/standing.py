@@ -1,6 +1,7 @@
 """A card's standing, as a fold over the times that its answer was seen."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, timedelta
 from typing import Literal, NamedTuple
 from zoneinfo import ZoneInfo
@@ -27,6 +28,14 @@ class Sighting(NamedTuple):
         return study_day(self.at, self.zone)
 
 
+@dataclass(frozen=True, slots=True)
+class Memory:
+    """FSRS's card after so many reviews, kept so that none is replayed twice."""
+
+    reviews: int
+    card: fsrs.Card = field(compare=False)
+
+
 class Standing(NamedTuple):
     state: State = "new"
     streak: int = 0
@@ -35,6 +44,7 @@ class Standing(NamedTuple):
     cause: Sighting | None = None  # what set the due date
     last_seen: Sighting | None = None
     reviews: tuple[Sighting, ...] = ()  # those that marked or counted
+    memory: Memory | None = None
 
 
 def standing(sightings: Iterable[Sighting]) -> Standing:
@@ -47,29 +57,31 @@ def standing(sightings: Iterable[Sighting]) -> Standing:
 
 def advance(before: Standing, sighting: Sighting) -> Standing:
     """The standing after one more sighting, leaving upkeep aside."""
-    reviews = (*before.reviews, sighting)
-    if sighting.outcome == "marked":
-        return Standing("marked", 0, sighting.at + AFTER_A_MISS, "48h", sighting, sighting, reviews)
-    if sighting.outcome == "seen" or not could_count(before, sighting.at, sighting.zone):
+    counts = sighting.outcome == "clean" and could_count(before, sighting.at, sighting.zone)
+    if not counts and sighting.outcome != "marked":
         return before._replace(last_seen=sighting)
+    record = sighting, (*before.reviews, sighting), before.memory
+    if sighting.outcome == "marked":
+        return Standing("marked", 0, sighting.at + AFTER_A_MISS, "48h", sighting, *record)
     streak = before.streak + 1
     state: State = "mastered" if streak >= MASTERY_STREAK else "passed"
     if before.state == "new" or (before.due_reason == "48h" and is_due(before, sighting.at, sighting.zone)):
-        return Standing(state, streak, sighting.at + AFTER_A_PASS, "week", sighting, sighting, reviews)
+        return Standing(state, streak, sighting.at + AFTER_A_PASS, "week", sighting, *record)
     if before.due_reason in (None, "upkeep") or is_due(before, sighting.at, sighting.zone):
-        return Standing(state, streak, None, None, sighting, sighting, reviews)
-    return Standing(state, streak, before.due_at, before.due_reason, before.cause, sighting, reviews)
+        return Standing(state, streak, None, None, sighting, *record)
+    return Standing(state, streak, before.due_at, before.due_reason, before.cause, *record)
 
 
 def with_upkeep(owed: Standing) -> Standing:
     """A mastered card that owes nothing returns when FSRS says so."""
     if owed.state != "mastered" or owed.due_at is not None:
         return owed
-    card = fsrs.Card(card_id=1, due=owed.reviews[0].at)
-    for review in owed.reviews:
+    memory = owed.memory or Memory(0, fsrs.Card(card_id=1, due=owed.reviews[0].at))
+    card = memory.card
+    for review in owed.reviews[memory.reviews :]:
         rating = fsrs.Rating.Again if review.outcome == "marked" else fsrs.Rating.Good
         card, _ = _SCHEDULER.review_card(card, rating, review.at.astimezone(UTC))
-    return owed._replace(due_at=card.due, due_reason="upkeep")
+    return owed._replace(due_at=card.due, due_reason="upkeep", memory=Memory(len(owed.reviews), card))
 
 
 def is_due(card: Standing, at: datetime, zone: ZoneInfo) -> bool:

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from sqlalchemy import JSON, String
 from sqlmodel import Field
 
-from app.protocol.rules import Mark, is_clean
+from app.protocol.rules import Mark, NumberOutcome, is_clean
 from app.store.learners import Owned
 
 # Timed and logged attempts mark and count. A mock's round can only mark. Guided passes and step retries do neither.
@@ -35,7 +35,7 @@ class Number(BaseModel):
     values: dict[str, float]
     answers: list[float]
     tries: list[list[str]] = []
-    outcome: Literal["right", "wrong", "skipped"] | None = None
+    outcome: NumberOutcome | None = None
 
 
 class Recall(BaseModel):

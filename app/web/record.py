@@ -1,7 +1,6 @@
 """Logging an attempt done elsewhere, and correcting or deleting one."""
 
-from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated
 
 from fastapi import APIRouter, Form, Response
 from pydantic import BaseModel, Field, NaiveDatetime, TypeAdapter
@@ -9,7 +8,7 @@ from pydantic import BaseModel, Field, NaiveDatetime, TypeAdapter
 from app.decks.render import path_of
 from app.practice import record
 from app.practice.errors import Refusal
-from app.protocol.rules import Mark
+from app.protocol.rules import Mark, NumberOutcome, with_number
 from app.store.attempt import Grade
 from app.web.forms import MAX_SECONDS, ClientId
 from app.web.templating import attempt_path
@@ -24,7 +23,7 @@ class Account(BaseModel):
     minutes: int = Field(0, ge=0, lt=MAX_SECONDS // 60)
     seconds: int = Field(0, ge=0, lt=60)
     mark: list[Mark] = []
-    number: Literal["", "right", "wrong", "skipped"] = ""
+    number: NumberOutcome | None = None
 
     @property
     def total_seconds(self) -> int:
@@ -58,8 +57,8 @@ def log(visit: Here, card_id: str, form: Annotated[Logged, Form()]) -> Response:
         raise Refusal("Say how long the attempt took.")
     if card.asks_a_number and not form.number:
         raise Refusal("Say how the number went.")
-    finished_at: datetime = form.finished_at.replace(tzinfo=desk.zone)
-    marks = record.with_number(form.mark, form.number, form.total_seconds, card.limit_seconds)
+    finished_at = form.finished_at.replace(tzinfo=desk.zone)
+    marks = with_number(form.mark, form.number, form.total_seconds, card.limit_seconds)
     record.log(desk, form.id, card.id, finished_at, form.total_seconds, marks)
     return visit.redirect(attempt_path(form.id))
 

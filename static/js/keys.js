@@ -1,6 +1,6 @@
 // A key presses the visible control whose `data-key` names it. `?` lists them.
 
-const TEXT_BOXES = "textarea, select, input:not([type=checkbox], [type=radio]), [contenteditable]";
+const TEXT_BOXES = "textarea, select, input:not([type=checkbox], [type=radio], [type=range]), [contenteditable]";
 const TAKES_ENTER = "a, button, summary, audio";
 
 const visibleControls = () => [...document.querySelectorAll("[data-key]")].filter((each) => each.checkVisibility());

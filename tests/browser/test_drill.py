@@ -1,0 +1,219 @@
+"""The daily drill in a real browser."""
+
+import re
+from datetime import timedelta
+
+import pytest
+from playwright.sync_api import expect
+
+from app.practice import attempts
+from app.store.learners import OWNER
+
+
+def at_stage(page, name):
+    page.locator(f"#stage[data-stage={name}]").wait_for()
+
+
+def press(page, key, then):
+    """Press a key, and wait until the stage that it replaces has gone and the next is ready."""
+    before = page.locator("#stage").element_handle()
+    page.keyboard.press(key)
+    before.wait_for_element_state("hidden")
+    at_stage(page, then)
+    page.wait_for_function("!document.querySelector('.htmx-request')")
+
+
+def begin(page, card):
+    page.goto(f"/cards/{card}")
+    page.keyboard.press("Enter")
+    page.wait_for_url("**/attempts/*")
+
+
+def current(page, server):
+    return attempts.find(server.app.state.site.desk(OWNER), re.search(r"/attempts/(\w+)", page.url)[1])
+
+
+def test_slip_then_48_hours_then_a_week_is_mastery(page, clock):
+    def grade(*grades):
+        clock.move(seconds=100)
+        page.get_by_role("button", name="Reveal").click()
+        for step, name in enumerate(grades, 1):
+            page.get_by_role("form", name=f"Grade step {step}").get_by_role("button", name=name).click()
+
+    def from_today(reason):
+        page.goto("/")
+        expect(page.locator(".hero")).to_contain_text(reason)
+        page.get_by_role("button", name="Start", exact=True).click()
+
+    page.goto("/cards?q=bessel")
+    page.get_by_role("button", name="Start").click()
+    grade("Right", "Slipped")
+    expect(page.locator("#stage")).to_contain_text("48-hour check due on Wednesday")
+
+    clock.move(hours=48)
+    from_today("48-hour check: slipped on step 2 on Monday")
+    grade("Right", "Right")
+    expect(page.locator("#stage")).to_contain_text("One-week check due on 14 Jan")
+
+    clock.move(days=7)
+    from_today("One-week check: clean in 1:40 on 7 Jan")
+    grade("Right", "Right")
+    expect(page.locator("#stage")).to_contain_text("Mastered")
+    page.goto("/progress")
+    expect(page.get_by_role("img", name="Ticked", exact=True)).to_have_count(1)
+
+
+@pytest.mark.parametrize("deck", ["generalization", "regression"])
+def test_every_card_goes_through_every_stage_by_keyboard_alone(page, server, api, deck):
+    cards = [card for card in api.get("/cards").json() if card["deck"] == deck]
+    for card in cards:
+        begin(page, card["id"])
+        press(page, "r", "steps")
+        for left in reversed(range(len(card["steps"]))):
+            assert page.evaluate(NOTHING_SCROLLS_SIDEWAYS), card["id"]
+            press(page, "1", "steps" if left else "number")
+        for box, value in enumerate(current(page, server).number.answers):
+            if box:
+                page.keyboard.press("Tab")
+            page.keyboard.type(f"{value:.4g}")
+        press(page, "Enter", "check")
+        assert page.evaluate(NOTHING_SCROLLS_SIDEWAYS), card["id"]
+        press(page, "Enter", "recall")
+        for move in server.app.state.site.desk(OWNER).card(card["id"]).moves:
+            page.keyboard.press(move.lower())
+        press(page, "Enter", "recall")
+        expect(page.get_by_role("status")).to_contain_text("Right")
+        press(page, "1", "spoken")
+        page.keyboard.press("Enter")
+        page.keyboard.press("1")
+        press(page, "Enter", "result")
+
+    assert [card["state"] for card in api.get("/cards").json() if card["deck"] == deck] == ["passed"] * len(cards)
+
+
+NOTHING_SCROLLS_SIDEWAYS = """document.fonts.ready.then(() =>
+    [...document.querySelectorAll('html, .pane, .katex-display')]
+        .every((each) => each.scrollWidth <= each.clientWidth))"""
+
+
+def test_one_key_starts_the_clock_and_the_first_visit_takes_the_zone(new_page, api):
+    page = new_page(timezone_id="Asia/Tokyo")
+    with page.expect_response("**/settings/zone"):
+        page.goto("/")
+    page.keyboard.press("Enter")
+
+    expect(page.get_by_role("timer")).to_contain_text("left of 3:00")
+    assert api.get("/settings").json()["timezone"] == "Asia/Tokyo"
+
+
+def test_the_clock_is_right_after_a_locked_screen_a_reload_and_a_restart(page, server, clock):
+    begin(page, "bessel")
+    clock.move(minutes=4)
+    page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    expect(page.get_by_role("timer")).to_contain_text(re.compile(r"4:0\d over time by 1:0\d"))
+
+    server.stop()
+    server.start()
+    page.reload()
+    expect(page.get_by_role("timer")).to_contain_text(re.compile(r"4:0\d over time"))
+
+
+def test_the_clock_signals_at_zero_on_a_device_that_is_ten_minutes_out(page, clock):
+    page.clock.install(time=clock.now + timedelta(minutes=10))
+    with page.expect_response("**/clock") as caught_up:
+        begin(page, "bessel")
+    caught_up.value.finished()
+    expect(page.get_by_role("timer")).to_contain_text(re.compile(r"(3:00|2:5\d) left"))
+
+    page.clock.run_for(185_000)
+    expect(page.get_by_role("alert").filter(has_text="Time is up")).to_be_attached()
+    expect(page.get_by_role("timer")).to_contain_text("over time")
+
+
+def test_a_held_key_and_a_double_tap_tick_no_step_unseen(page, server):
+    begin(page, "bias-variance")
+    page.get_by_role("button", name="Reveal").dblclick()
+    at_stage(page, "steps")
+
+    page.keyboard.down("1")
+    page.get_by_text("Step 2 of").wait_for()
+    for _ in range(10):
+        page.keyboard.down("1")
+    page.keyboard.up("1")
+
+    page.get_by_role("button", name="Right").click()
+    page.get_by_text("Step 3 of").wait_for()
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    press(page, "2", "steps")
+
+    assert [step.grade for step in current(page, server).steps] == ["right", "right", "slipped", None, None]
+
+
+def test_a_key_held_through_the_last_step_starts_nothing(page, server):
+    begin(page, "bessel")
+    press(page, "r", "steps")
+    press(page, "1", "steps")
+    page.get_by_role("button", name="Right").focus()
+    page.keyboard.down("Enter")
+    at_stage(page, "result")
+    page.get_by_role("button", name="Start the next card").focus()
+    for _ in range(10):
+        page.keyboard.down("Enter")
+    page.keyboard.up("Enter")
+    page.reload()
+
+    assert server.app.state.site.desk(OWNER).unfinished == {}
+
+
+def test_a_save_while_the_server_is_down_says_so_and_can_be_retried(page, server, api):
+    begin(page, "full")
+    press(page, "r", "steps")
+    press(page, "1", "steps")
+    press(page, "1", "number")
+    server.stop()
+    page.keyboard.type("12/4")
+    page.keyboard.press("Enter")
+    expect(page.locator("#trouble")).to_contain_text("cannot be reached")
+    expect(page.get_by_role("textbox", name="Answer")).to_have_value("12/4")
+
+    server.start()
+    page.get_by_role("button", name="Retry").click()
+    at_stage(page, "check")
+    expect(page.locator("#trouble")).to_be_hidden()
+    assert [each["clean"] for each in api.get("/attempts").json()] == [True]
+
+
+def test_all_steps_at_once_are_graded_in_any_order(page, server):
+    begin(page, "bias-variance")
+    press(page, "r", "steps")
+    press(page, "a", "steps")
+    expect(page.locator("#stage [aria-pressed=true]")).to_have_count(0)
+
+    page.locator("#step-2").get_by_role("button", name="Stalled").click()
+    expect(page.locator("#stage [aria-pressed=true]")).to_have_count(1)
+    for next_step in (2, 4, 5):
+        page.keyboard.press("1")
+        expect(page.locator("#step-bar")).to_contain_text(f"Step {next_step}")
+    press(page, "1", "number")
+
+    assert [step.grade for step in current(page, server).steps] == ["right", "right", "stalled", "right", "right"]
+
+
+def test_being_stuck_asks_first(page, server):
+    begin(page, "bessel")
+    page.keyboard.press("s")
+    page.get_by_role("button", name="Cancel").click()
+    assert current(page, server).marks == []
+
+    page.get_by_role("button", name="I'm stuck").click()
+    press(page, "Enter", "running")
+    expect(page.locator("#stage")).to_contain_text("Centre on the true mean")
+    assert current(page, server).marks == ["looked"]
+
+
+def test_a_question_mark_lists_the_keys(page):
+    begin(page, "bessel")
+    page.keyboard.press("?")
+
+    expect(page.get_by_role("dialog")).to_contain_text("Reveal")
