@@ -13,6 +13,7 @@ LIBRARIES = {
     "katex": ("katex", ["LICENSE", "dist/katex.min.css", "dist/katex.min.js"]),
     "katex/fonts": ("katex", ["dist/fonts/*.woff2"]),
     "perfect-freehand": ("perfect-freehand", ["LICENSE", "dist/esm/index.mjs"]),
+    "source-sans": ("@fontsource-variable/source-sans-3", ["LICENSE", "files/*-latin-wght-normal.woff2"]),
     "source-serif": (
         "@fontsource-variable/source-serif-4",
         ["LICENSE", "files/*-latin-wght-*", "files/*-greek-wght-n*"],

@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 
 from app.decks.model import Card, Step
-from app.practice.attempts import card_of, changing, find, of_card
+from app.practice.attempts import card_of, changing, find
 from app.practice.desk import Desk
 from app.practice.errors import NotFound, Refusal, TooLarge
 from app.practice.numbers import close_if_complete
+from app.store import attempts
 from app.store.attempt import Attempt, Grade, Recall, Spoken
 
 MAX_NOTE = 2000
@@ -72,7 +73,8 @@ def write_note(desk: Desk, id: str, note: str) -> Attempt:
 
 def last_note(desk: Desk, attempt: Attempt) -> str:
     """The latest note that an earlier attempt at the card left."""
-    return next((earlier.note for earlier in of_card(desk, attempt.card) if earlier.note), "")
+    with desk.db.read() as tx:
+        return attempts.last_note(tx, desk.learner, attempt.card)
 
 
 def _require_graded(attempt: Attempt) -> None:

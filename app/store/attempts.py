@@ -96,6 +96,11 @@ def of_card(tx: Transaction, learner: int, card: str) -> list[Attempt]:
     return _find(tx, learner, AttemptRow.card == card, AttemptRow.state == "graded", order=_latest_first())
 
 
+def last_note(tx: Transaction, learner: int, card: str) -> str:
+    query = select(AttemptRow.note).where(AttemptRow.learner_id == learner, AttemptRow.card == card)
+    return tx.exec(query.where(AttemptRow.note != "").order_by(_latest_first()).limit(1)).first() or ""
+
+
 def latest(tx: Transaction, learner: int, count: int | None, kinds: Sequence[Kind] = COUNTING) -> list[Attempt]:
     graded = (AttemptRow.state == "graded", col(AttemptRow.kind).in_(kinds))
     return _find(tx, learner, *graded, order=_latest_first(), count=count)

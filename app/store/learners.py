@@ -34,6 +34,7 @@ class Preferences(BaseModel, frozen=True):
     dates_off: frozenset[date] = frozenset()
     loop: Loop = "research"
     decks: dict[str, bool] = {}  # only those that the learner has switched
+    all_steps: bool = False
     ask_recall: bool = True
     ask_spoken: bool = True
     chime: bool = True

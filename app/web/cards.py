@@ -37,6 +37,12 @@ def symbols(visit: Here, card_id: str) -> Response:
     return gate(visit, card.id, path_of(card)) or visit.render("parts/symbols.html", source=card, symbols=used)
 
 
+@router.get("/{card_id}/notes")
+def notes(visit: Here, card_id: str) -> Response:
+    card = visit.desk.card(card_id)
+    return gate(visit, card.id, path_of(card)) or visit.render("cards/notes.html", card=card)
+
+
 @router.get("/{card_id}/grid")
 def grid(visit: Here, card_id: str) -> Response:
     card = visit.desk.card(card_id)

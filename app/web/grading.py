@@ -37,7 +37,7 @@ def grade(
         response = visit.render("attempt/regraded.html", attempt=attempt, index=index)
         response.headers["HX-Reswap"] = "none"
         return response
-    return _onward(visit, attempt)
+    return _onward(visit, attempt, show_all=show_all)
 
 
 @router.get("/steps/{index}/text")
@@ -91,5 +91,6 @@ def write_note(visit: Here, id: str, note: Annotated[str, Form()] = "") -> Respo
     return Response("Saved", media_type="text/plain")
 
 
-def _onward(visit: Visit, attempt: Attempt) -> Response:
-    return stages.show(visit, attempt, stages.after(visit.desk, attempt) if attempt.state == "graded" else None)
+def _onward(visit: Visit, attempt: Attempt, **context: object) -> Response:
+    stage = stages.after(visit.desk, attempt) if attempt.state == "graded" else None
+    return stages.show(visit, attempt, stage, **context)

@@ -27,6 +27,7 @@ class Choices(Schedule):
     """A box that is not ticked is not sent, hence the defaults."""
 
     timezone: ZoneName
+    all_steps: bool = False
     ask_recall: bool = False
     ask_spoken: bool = False
     chime: bool = False

@@ -84,7 +84,8 @@ def _needs(desk: Desk, attempt: Attempt, card: Card, stage: Stage) -> dict[str, 
         case "follow_up":
             return {"question": mock.follow_up(card, attempt)}
         case "steps":
-            return {"current": attempt.next_step, "show_all": False, "note": grading.last_note(desk, attempt)}
+            note = grading.last_note(desk, attempt)
+            return {"current": attempt.next_step, "show_all": desk.preferences.all_steps, "note": note}
         case "number":
             return {"asked": asked, "verdict": None, "typed": []}
         case "check":
