@@ -12,12 +12,14 @@ from app.store.upgrade import upgrade
 from app.web import (
     api,
     cards,
+    compare,
     decks,
     drill,
     grading,
     health,
     look,
     mock,
+    photos,
     plan,
     preferences,
     problems,
@@ -25,6 +27,7 @@ from app.web import (
     questions,
     record,
     today,
+    work,
 )
 from app.web.assets import Assets, static_path
 from app.web.errors import handle_errors
@@ -36,8 +39,11 @@ _PAGES = [
     drill,
     grading,
     record,
+    work,
+    photos,
     look,
     cards,
+    compare,
     decks,
     problems,
     questions,
