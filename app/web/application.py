@@ -10,6 +10,7 @@ from app.paths import STATIC
 from app.settings import Clock, Settings, system_clock
 from app.store.upgrade import upgrade
 from app.web import (
+    access,
     api,
     cards,
     compare,
@@ -26,6 +27,7 @@ from app.web import (
     progress,
     questions,
     record,
+    sign_in,
     today,
     work,
 )
@@ -51,6 +53,8 @@ _PAGES = [
     plan,
     progress,
     preferences,
+    access,
+    sign_in,
     health,
 ]
 

@@ -1,14 +1,26 @@
 // Asks before a request that needs it, and says so when one fails. A failure leaves the page as it was.
 
 const UNREACHABLE = "Blankboard cannot be reached, so that was not saved. Your work is still here.";
+const SIGNED_OUT = "You are signed out."; // how the server's reply to a lapsed sign-in begins
 const trouble = document.getElementById("trouble");
 const retryButton = trouble.querySelector("[value=retry]");
 let retry = null;
+
+// It opens in a tab of its own, so that whatever is unsaved here stays here.
+const signIn = Object.assign(document.createElement("a"), {
+  href: `${document.documentElement.dataset.root}/sign-in?next=/signed-in`,
+  target: "_blank",
+  rel: "opener",
+  className: "button primary nowrap",
+  textContent: "Sign in",
+});
 
 /** Show a message until it is dismissed. `again`, if given, is offered as Retry. */
 export function showTrouble(message, again = null) {
   retry = again;
   retryButton.hidden = !again;
+  if (message.includes(SIGNED_OUT)) retryButton.before(signIn);
+  else signIn.remove();
   trouble.hidden = false;
   trouble.querySelector("p").textContent = message;
 }
