@@ -1,5 +1,6 @@
 """`blankboard check`."""
 
+import os
 import sys
 from pathlib import Path
 
@@ -18,7 +19,7 @@ def check(path: Path | None, data_dir: Path) -> None:
 
     faults, cards = check_path(path, Settings(data_dir).own_cards)
     for fault in faults:
-        click.echo(str(fault).removeprefix(f"{Path.cwd()}/"))
+        click.echo(str(fault).removeprefix(f"{Path.cwd()}{os.sep}"))
     errors = sum(fault.is_error for fault in faults)
     click.echo(f"Cards read: {cards}. Errors: {errors}.")
     sys.exit(1 if errors else 0)

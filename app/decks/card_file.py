@@ -15,14 +15,14 @@ from app.decks.symbols import read_glossary
 MAX_STEPS = 100
 _NAME_LENGTH = 60
 _MOVE_SUFFIX = re.compile(r"\s\(([SEAT](?:, ?[SEAT])*)\)$")
-_RECIPE = re.compile(r"^(`{3,}|~{3,})[ \t]*problem[ \t]*\n(.*?)^\1", re.MULTILINE | re.DOTALL | re.IGNORECASE)
+_RECIPE = re.compile(r"^(`{3,}+|~{3,}+)[ \t]*problem[ \t]*\n(.*?)^\1", re.MULTILINE | re.DOTALL | re.IGNORECASE)
 
 
 def read_card(path: PurePosixPath, text: str) -> Card:
     """Raises FormatError."""
     fields, root = read_document(text, CardFields)
     statement, derivation = _required(root, "Statement"), _required(root, "Derivation")
-    if figure := re.search(r"\]\(figure:", statement.text):
+    if figure := re.search(r"\][(:]\s*+<?figure:", statement.text):
         line = statement.line + line_at(statement.text, figure.start())
         raise FormatError(line, "A live figure gives the answer away, so it cannot be in the Statement.")
     steps = _steps(derivation)
@@ -102,7 +102,7 @@ def _listed_step(number: int, item: str) -> Step:
     if bold := re.match(r"\*\*(.+?)\*\*[.:]?", item):
         name, moves = split_moves(bold[1].rstrip(".:"))
         return Step(name, item[bold.end() :].strip(), moves)
-    opening = re.split(r"[.:]\s|\n", item, maxsplit=1)[0]
+    opening = re.split(r"[.:]\s|\n", item[: 4 * _NAME_LENGTH], maxsplit=1)[0]
     name = textwrap.shorten(opening.rstrip(".:"), _NAME_LENGTH, placeholder="")
     for span in SPAN.finditer(item):
         formula = formula_in(span)

@@ -2,12 +2,13 @@
 
 import posixpath
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from app.decks.model import Card, Deck, Fault, Page, Question, Source, deck_of
 from app.decks.page_file import plain_deck
+from app.decks.survey import Survey
 from app.decks.symbols import Glossary, Symbol, symbols_in
 
 
@@ -18,10 +19,22 @@ class Catalog:
     sources: dict[PurePosixPath, Source]
     files: dict[PurePosixPath, Path]  # Markdown and images
     faults: tuple[Fault, ...]
+    own: dict[PurePosixPath, Path] = field(default_factory=dict)  # the files that are not built in, broken or not
+    held_ids: dict[PurePosixPath, str] = field(default_factory=dict)  # the id that each of those had when last whole
+    former_ids: dict[str, str] = field(default_factory=dict)  # for a card whose id changed with its file's name
 
     def deck(self, source: Source) -> Deck:
         """An attempt outlives its card's folder, so the deck may be gone."""
+        if isinstance(source, Deck):
+            return source
         return self.decks.get(source.deck) or plain_deck(source.deck)
+
+    def is_own(self, source: Source) -> bool:
+        return source.path in self.own and self.own[source.path] == self.files.get(source.path)
+
+    @cached_property
+    def survey(self) -> Survey:
+        return Survey(self)
 
     def cards_of(self, deck: str) -> list[Card]:
         return [card for card in self.cards.values() if card.deck == deck]

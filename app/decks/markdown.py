@@ -8,17 +8,25 @@ from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
 from markdown_it.renderer import RendererHTML
+from markdown_it.rules_block import StateBlock
 from markdown_it.rules_core import StateCore
+from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from markupsafe import escape
 
 from app.decks.model import FIGURES
-from app.decks.spans import SPAN, Formula, formula_in
+from app.decks.spans import SPAN, Formula, formula_in, without_comments
 
 # Private-use characters hold a formula's place while Markdown is parsed.
 _PLACE = re.compile("\ue000(\\d+)\ue001([.,;:!?)]*)")
 _EXTERNAL = re.compile(r"https?://|mailto:", re.IGNORECASE)
+_FORGED_PLACE = re.compile("\ue000|&#x0*e000;|&#0*57344;", re.IGNORECASE)
 _SHORT_FORMULA = 40
+MAX_MARKS = 30_000
+
+
+class _TooIntricate(Exception):
+    pass
 
 
 def _nowhere(_target: str) -> None:
@@ -33,6 +41,7 @@ class Setting:
     link_url: Callable[[str], str | None] = _nowhere
     image_url: Callable[[str], str | None] = _nowhere
     formulas: list[Formula] = field(default_factory=list)
+    marks: int = 0  # how many pieces the parser has tried; past MAX_MARKS, the text is shown as it was written
 
 
 def to_html(text: str, setting: Setting, *, inline: bool = False) -> str:
@@ -43,10 +52,26 @@ def to_html(text: str, setting: Setting, *, inline: bool = False) -> str:
         setting.formulas.append(formula)
         return f"\ue000{len(setting.formulas) - 1}\ue001"
 
-    held = SPAN.sub(hold, text.replace("\ue000", ""))
-    html: str = (_MARKDOWN.renderInline if inline else _MARKDOWN.render)(held, {"setting": setting})
+    held = SPAN.sub(hold, _FORGED_PLACE.sub("\ufffd", text))
+    try:
+        html: str = (_MARKDOWN.renderInline if inline else _MARKDOWN.render)(held, {"setting": setting})
+    except _TooIntricate:
+        return as_written(text)
     # A formula that fell in code or an attribute is put back as it was written.
     return _PLACE.sub(lambda place: f"{escape(setting.formulas[int(place[1])].source)}{place[2]}", html)
+
+
+def as_written(text: str) -> str:
+    return f'<span class="typed">{escape(without_comments(text))}</span>'
+
+
+def _count_mark(state: StateBlock | StateInline, *_: object) -> bool:
+    """A rule that matches nothing. It runs before the others, to stop text that would keep the parser for seconds."""
+    setting: Setting = state.env["setting"]
+    setting.marks = max(setting.marks + 1, len(state.tokens))
+    if setting.marks > MAX_MARKS:
+        raise _TooIntricate
+    return False
 
 
 def _text(_: RendererHTML, tokens: Sequence[Token], index: int, _options: Any, env: dict[str, Setting]) -> str:
@@ -75,10 +100,6 @@ def _resolve(state: StateCore) -> None:
     setting: Setting = state.env["setting"]
     for index, block in enumerate(state.tokens):
         children = block.children or []
-        for token in children:
-            # An entity such as &#xe000; must not pass for a formula's place.
-            if token.type == "text_special":
-                token.content = token.content.replace("\ue000", "")
         _resolve_links(children, setting)
         if len(children) == 1 and children[0].type == "image" and state.tokens[index - 1].type == "paragraph_open":
             scheme, _, name = str(children[0].attrs["src"]).partition(":")
@@ -104,6 +125,8 @@ def _resolve_links(tokens: list[Token], setting: Setting) -> None:
 # Indented code and underlined headings are off: in a card they are nearly always an indented formula and a rule.
 _MARKDOWN = MarkdownIt("commonmark", {"html": False, "typographer": True})
 _MARKDOWN.enable(["table", "strikethrough", "smartquotes"]).disable(["code", "lheading"])
+_MARKDOWN.block.ruler.before("table", "count", _count_mark, {"alt": ["paragraph"]})
+_MARKDOWN.inline.ruler.before("text", "count", _count_mark)
 _MARKDOWN.core.ruler.after("inline", "resolve", _resolve)
 _MARKDOWN.add_render_rule("text", _text)
 _MARKDOWN.add_render_rule("image", _image)

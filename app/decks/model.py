@@ -23,7 +23,7 @@ FIGURES = (
     "double-descent",
     "importance-weights",
 )
-LOOSE_DECK = "own"  # holds the files that lie directly in a cards folder
+LOOSE_DECK = "own"  # holds the files that lie directly in a cards folder, and its pages/
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Source:
 
 
 def deck_of(path: PurePosixPath) -> str:
-    return path.parts[0] if len(path.parts) > 1 else LOOSE_DECK
+    return path.parts[0] if len(path.parts) > 1 and path.parts[0] != "pages" else LOOSE_DECK
 
 
 @dataclass(frozen=True, slots=True)

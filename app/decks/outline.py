@@ -4,6 +4,7 @@ import re
 import textwrap
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from functools import lru_cache
 from typing import TypeVar
 
 import yaml
@@ -12,8 +13,11 @@ from pydantic import BaseModel, ValidationError
 from app.decks.spans import UNCLOSED, line_at, scan, without_comments
 
 MAX_FRONT_MATTER = 16 * 1024
-_FRONT_MATTER = re.compile(r"\A\s*+---[ \t]*\n(.*?)^---[ \t]*$", re.MULTILINE | re.DOTALL)
+MAX_HEADINGS = 1000
+FRONT_MATTER = re.compile(r"\A\s*+---[ \t]*\n(.*?)^---[ \t]*$", re.MULTILINE | re.DOTALL)
 _HEADING = r"^[ ]{0,3}(?P<hashes>\#{1,6})[ \t\u00a0](?P<title>(?:(?!<!--)[^\n])*)"
+_RULE = re.compile(r"(?:[-*_] ?){3,}+")
+_CLOSING_HASHES = re.compile(r"\s#++$")
 NUMBERED = r"^[ ]?\d{1,3}[.)][ \t]+"
 BULLETED = r"^[ ]?(?:[-*+]|\d{1,3}[.)])[ \t]+"
 
@@ -36,8 +40,7 @@ class Section:
 
     @property
     def key(self) -> str:
-        """The heading as it is matched: any case, any punctuation, singular or plural."""
-        return re.sub(r"[\W_]", "", self.title.casefold()).removesuffix("s")
+        return _key(self.title)
 
     @property
     def text(self) -> str:
@@ -49,23 +52,31 @@ class Section:
         found = [child for child in self.children if child.key in keys]
         if len(found) > 1:
             raise FormatError(found[1].line, f"“{found[1].title}” is here twice; the first is on line {found[0].line}.")
-        self.children = [child for child in self.children if child.key not in keys]
-        return found[0] if found else None
+        if not found:
+            return None
+        self.children = [child for child in self.children if child is not found[0]]
+        return found[0]
 
     def take_text(self, *keys: str) -> str:
         section = self.take(*keys)
         return section.text if section else ""
 
 
+@lru_cache(MAX_HEADINGS)
+def _key(title: str) -> str:
+    """A heading as it is matched: any case, any punctuation, singular or plural."""
+    return re.sub(r"[\W_]", "", title.casefold()).removesuffix("s")
+
+
 def read_document(text: str, model: type[Fields]) -> tuple[Fields, Section]:
     """A file's front matter, and its title with all that is under it."""
-    front = _FRONT_MATTER.match(text)
+    front = FRONT_MATTER.match(text)
     if not front and text.lstrip().startswith("---"):
         raise FormatError(1, "The front matter is never closed with ---.")
     fields = _front_matter(front, model) if front else model()
     root = _outline(text, front.end() if front else 0)
     if not root.children or root.children[0].level != 1 or not root.children[0].title:
-        raise FormatError(root.line, "There is no title. Start the file with a line such as “# Bessel's correction”.")
+        raise FormatError(root.line, "This is not a card or a page: it has no title, such as “# Bessel's correction”.")
     title, *later = root.children
     title.lead = f"{root.lead}\n\n{title.lead}".strip()
     title.children += later
@@ -110,7 +121,7 @@ def _outline(text: str, start: int) -> Section:
     body, line = text[start:], line_at(text, start)
     path = [Section(0, "", line)]
     end = counted = 0
-    for match in scan(_HEADING, body):
+    for headings, match in enumerate(scan(_HEADING, body), 1):
         if not match["hit"]:
             for group, message in UNCLOSED.items():
                 if match[group] is not None:
@@ -118,8 +129,10 @@ def _outline(text: str, start: int) -> Section:
             continue
         path[-1].lead = _trim(body[end : match.start()])
         line += body.count("\n", counted, match.start())
+        if headings > MAX_HEADINGS:
+            raise FormatError(line, f"This file is over the limit of {MAX_HEADINGS:,} headings.")
         counted, end = match.start(), match.end()
-        section = Section(len(match["hashes"]), re.sub(r"\s#+$", "", match["title"].strip()).strip(), line)
+        section = Section(len(match["hashes"]), _CLOSING_HASHES.sub("", match["title"].strip()).strip(), line)
         while path[-1].level >= section.level:
             path.pop()
         path[-1].children.append(section)
@@ -131,7 +144,7 @@ def _outline(text: str, start: int) -> Section:
 def _trim(text: str) -> str:
     """Drop comments, blank edges, and a closing rule, which only parts a section from the next."""
     head, _, last = without_comments(text).rstrip().rpartition("\n")
-    return (head if re.fullmatch(r"([-*_] ?){3,}", last) else f"{head}\n{last}").strip("\n").rstrip()
+    return (head if _RULE.fullmatch(last) else f"{head}\n{last}").strip("\n").rstrip()
 
 
 def list_items(text: str, marker: str = BULLETED) -> tuple[str, list[str]]:
@@ -142,5 +155,5 @@ def list_items(text: str, marker: str = BULLETED) -> tuple[str, list[str]]:
     items = []
     for hit, end in zip(hits, [*(hit.start() for hit in hits[1:]), len(text)], strict=True):
         first, _, rest = text[hit.end() : end].partition("\n")
-        items.append(_trim(f"{first}\n{textwrap.dedent(rest)}"))
+        items.append(_trim(f"{first}\n{rest and textwrap.dedent(rest)}"))
     return text[: hits[0].start()].strip(), items

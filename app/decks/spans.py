@@ -67,13 +67,17 @@ def without_comments(text: str) -> str:
 
 
 def scan(marker: str, text: str) -> Iterator[re.Match[str]]:
-    """Every span, and every match of `marker` outside a span; the latter have the group `hit`."""
-    return _with_marker(marker).finditer(text)
+    """Each match of `marker`, which starts a line, outside a span, as the group `hit`; and each unclosed span."""
+    for match in _with_marker(marker).finditer(text):
+        kind = match.lastgroup
+        if kind in ("hit", "open_display") or (kind in ("fence", "comment") and match[f"open_{kind}"] is not None):
+            yield match
 
 
 @cache
 def _with_marker(marker: str) -> re.Pattern[str]:
-    return re.compile(f"(?P<hit>{marker})|{_SPAN}", _FLAGS)
+    # Taking plain text in runs is much quicker than trying every branch at every character.
+    return re.compile(rf"(?P<hit>{marker}) | (?:{_SPAN}|[^\n]) [^$\\`<\n]*+ \n*+", _FLAGS)
 
 
 def line_at(text: str, offset: int) -> int:

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import lru_cache
 
 from app.decks.outline import FormatError, Section, list_items
 from app.decks.spans import formulas
 
+_LONGEST_SYMBOL = 40  # tokens of TeX
 _TOKEN = re.compile(r"\\(?:text|operatorname\*?|mathrm|begin|end)\s*\{[^{}]*\}|\\[A-Za-z]+|\\.|[^\s{}]")
-_ENTRY = re.compile(r"((?:(?:\$[^$]+\$|\\\(.+?\\\))(?:,? and |,\s*)?)+)\s*[:—–-]\s*(.+)", re.DOTALL)
+_ENTRY = re.compile(r"((?>(?:\$[^$]+\$|\\\(.+?\\\))(?:,? and |,\s*)?)++)\s*+[:—–-]\s*(.+)", re.DOTALL)
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,15 +41,38 @@ def symbols_in(text: str, glossary: Glossary) -> list[Symbol]:
 
 def read_formulas(text: str, glossary: Glossary) -> Iterator[Symbol | str]:
     """Each symbol in turn, longest match first, and each token of TeX that is no part of one."""
-    known = {_tokens(form.tex): symbol for symbol in glossary for form in formulas(symbol.forms)}
-    longest = max(map(len, known), default=0)
+    tree = _tree(glossary)
     for formula in formulas(text):
         tokens, at = _tokens(formula.tex), 0
         while at < len(tokens):
-            candidates = (tokens[at : at + size] for size in range(longest, 0, -1))
-            match = next((candidate for candidate in candidates if candidate in known), None)
-            yield known[match] if match else tokens[at]
-            at += len(match) if match else 1
+            found: Symbol | str = tokens[at]
+            branch, size = tree, 1
+            for depth, token in enumerate(tokens[at : at + _LONGEST_SYMBOL], 1):
+                if token not in branch.after:
+                    break
+                branch = branch.after[token]
+                if branch.symbol:
+                    found, size = branch.symbol, depth
+            yield found
+            at += size
+
+
+@dataclass(slots=True)
+class _Branch:
+    symbol: Symbol | None = None
+    after: dict[str, "_Branch"] = field(default_factory=dict)
+
+
+@lru_cache(64)
+def _tree(glossary: Glossary) -> _Branch:
+    tree = _Branch()
+    for symbol in glossary:
+        for form in formulas(symbol.forms):
+            branch = tree
+            for token in _tokens(form.tex):
+                branch = branch.after.setdefault(token, _Branch())
+            branch.symbol = symbol
+    return tree
 
 
 def _tokens(tex: str) -> Tokens:

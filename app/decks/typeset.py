@@ -1,9 +1,11 @@
 """KaTeX, run inside Python."""
 
 import json
+import re
 from dataclasses import dataclass
 from functools import cache
 from threading import Lock
+from time import process_time, thread_time
 
 import quickjs
 from cachetools import LRUCache, cached
@@ -12,7 +14,14 @@ from app.paths import STATIC
 
 MAX_TEX_BYTES = 8 * 1024
 MAX_HTML_CHARS = 1024 * 1024
+MAX_FILE_SECONDS = 5
+MAX_FILE_CHARS = 16 * 1024 * 1024
+OVER_BUDGET = f"This file is over the limit of {MAX_FILE_SECONDS} seconds or 16 MB to typeset. Split it."
 _CACHED_CHARS = 8_000_000
+_ENGINE = Lock()
+# A word processor's dash and apostrophe stand for a minus and a prime, except in words.
+_CURLED = re.compile(r"\\text\w{0,6}\{[^{}]*+\}|[–’]")
+_STRAIGHT = {"–": "-", "’": "'"}
 
 Macros = tuple[tuple[str, str], ...]
 
@@ -31,6 +40,26 @@ class Typeset:
     error: str = ""
 
 
+class Budget:
+    """What one file may still cost, since formulas that are each within the limits can add up to hours.
+
+    It counts processor time, so waiting on a busy machine uses none of it. Use it on the thread that made it.
+    """
+
+    def __init__(self, seconds: float = 0, chars: int = 0) -> None:
+        self.chars = chars
+        self.engine_seconds = 0.0
+        self._start = thread_time() - seconds
+
+    @property
+    def seconds(self) -> float:
+        return thread_time() - self._start + self.engine_seconds
+
+    @property
+    def is_spent(self) -> bool:
+        return self.chars > MAX_FILE_CHARS or self.seconds > MAX_FILE_SECONDS
+
+
 @cache
 def _katex() -> quickjs.Function:
     # Function keeps the context on a single thread; QuickJS crashes if threads share one.
@@ -40,18 +69,35 @@ def _katex() -> quickjs.Function:
     return function
 
 
-def typeset(tex: str, display: bool = False, macros: Macros = ()) -> Typeset:
+def typeset(tex: str, display: bool = False, macros: Macros = (), budget: Budget | None = None) -> Typeset:
+    budget = budget or Budget()
+    if budget.is_spent:
+        return Typeset(error=OVER_BUDGET)
     if len(tex.encode(errors="replace")) > MAX_TEX_BYTES:
         return Typeset(error="This formula is over the limit of 8 KB of TeX.")
-    return _typeset(tex, display, macros)
+    result = _typeset(tex, display, macros, budget)
+    budget.chars += len(result.html)
+    return result
 
 
-@cached(LRUCache(_CACHED_CHARS, getsizeof=lambda result: len(result.html) or MAX_TEX_BYTES), lock=Lock())
-def _typeset(tex: str, display: bool, macros: Macros) -> Typeset:
-    try:
-        html: str = _katex()(tex, display, json.dumps(dict(macros)), run_gc=False)
-    except quickjs.JSException as error:
-        return Typeset(error=_explain(str(error)))
+def straightened(tex: str) -> str:
+    return _CURLED.sub(lambda found: _STRAIGHT.get(found[0], found[0]), tex)
+
+
+@cached(
+    LRUCache(_CACHED_CHARS, getsizeof=lambda result: len(result.html) or MAX_TEX_BYTES),
+    key=lambda tex, display, macros, _budget: (tex, display, macros),
+    lock=Lock(),
+)
+def _typeset(tex: str, display: bool, macros: Macros, budget: Budget) -> Typeset:
+    with _ENGINE:
+        katex, start = _katex(), process_time()
+        try:
+            html: str = katex(straightened(tex), display, json.dumps(dict(macros)), run_gc=False)
+        except quickjs.JSException as error:
+            return Typeset(error=_explain(str(error)))
+        finally:
+            budget.engine_seconds += process_time() - start
     if len(html) > MAX_HTML_CHARS:
         return Typeset(error="This formula typesets to over the limit of 1 MB.")
     return Typeset(html)
