@@ -1,0 +1,162 @@
+"""Writing cards in the browser. The file is the only copy; nothing here touches the database."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count
+from pathlib import PurePosixPath
+from typing import Literal, NamedTuple
+
+from app.decks.card_file import slug
+from app.decks.catalog import Catalog
+from app.decks.check import Finding, check
+from app.decks.ids import id_line, id_taken, states_id, with_id
+from app.decks.library import MARKDOWN_TYPES, decode, read_source
+from app.decks.model import LOOSE_DECK, Card, Source
+from app.decks.outline import FormatError
+from app.decks.own_files import ABSENT, Changed, OwnFiles, Unfit, version_of
+from app.practice.desk import Desk
+
+_NAME_LENGTH = 48
+_UNNAMED = "new card.md"
+
+
+@dataclass(frozen=True)
+class Reading:
+    source: Source | None  # None when a fault stops the text from being read at all
+    findings: list[Finding]
+
+
+class Saved(NamedTuple):
+    path: PurePosixPath
+    text: str
+
+
+class Uploaded(NamedTuple):
+    path: PurePosixPath
+    outcome: Literal["added", "replaced", "same", "exists", "refused"]
+    reason: str = ""
+
+
+class LosesHistory(Exception):
+    """The text would take the card away from the id that its attempts belong to."""
+
+    def __init__(self, old_id: str, new_id: str) -> None:
+        super().__init__()
+        self.old_id, self.new_id = old_id, new_id
+
+
+def folder_for(catalog: Catalog, typed: str) -> PurePosixPath:
+    """The folder that a deck's title or name stands for. Any other words name a new deck."""
+    name, is_pages = re.subn(r"/\s*pages/?$", "", typed.strip())
+    known = {deck.title.casefold(): id for id, deck in catalog.decks.items()} | {"my cards": LOOSE_DECK, "": LOOSE_DECK}
+    deck = name if name in catalog.decks else known.get(name.casefold()) or _file_name(name)
+    return PurePosixPath("" if deck == LOOSE_DECK else deck, "pages" * is_pages)
+
+
+def unsaved_path(folder: PurePosixPath) -> PurePosixPath:
+    """Where a new card's links are followed from, until it has a name."""
+    return folder / _UNNAMED
+
+
+def read(catalog: Catalog, path: PurePosixPath, text: str) -> Reading:
+    try:
+        source = read_source(path, text.encode())
+    except FormatError as error:
+        return Reading(None, [(error.line, str(error))])
+    findings = check(catalog, source)
+    if isinstance(source, Card) and (holder := catalog.cards.get(source.id)) and holder.path != path:
+        findings.insert(0, (id_line(text), id_taken(source.id, holder.path)))
+    return Reading(source, findings)
+
+
+def card_in(catalog: Catalog, path: PurePosixPath, text: str) -> list[str]:
+    """The ids of the cards that this file could give away, even while it is broken."""
+    card = _card(path, text)
+    return [id for id in {catalog.held_ids.get(path), card and card.id} if id]
+
+
+def save(desk: Desk, files: OwnFiles, path: PurePosixPath, text: str, seen: str, *, may_change_id: bool) -> Saved:
+    """Raises Changed, LosesHistory or Unfit. A text with faults is saved all the same."""
+    card, old_id = _card(path, text), desk.catalog.held_ids.get(path)
+    if card and old_id and card.id != old_id and has_history(desk, old_id) and not may_change_id:
+        raise LosesHistory(old_id, card.id)
+    files.write(path, text.encode(), seen)
+    return Saved(path, text)
+
+
+def create(desk: Desk, files: OwnFiles, folder: PurePosixPath, text: str) -> Saved:
+    """Name a new file after its card, and write the id into it so that a rename keeps its history."""
+    card = _card(unsaved_path(folder), text)
+    title = re.search(r"^# (.*)", text, re.MULTILINE)
+    wanted = card.id if card and states_id(text) else card.title if card else title[1] if title else ""
+    in_use = set() if states_id(text) else _ids_in_use(desk)
+    for name in _names(_file_name(wanted)):
+        saved = Saved(folder / f"{name}.md", text if states_id(text) else with_id(text, name))
+        version = files.version(saved.path)
+        is_free = version == ABSENT and saved.path not in desk.catalog.files and name not in in_use
+        # The second case is a repeated request.
+        if is_free or version == version_of(saved.text.encode()):
+            files.write(saved.path, saved.text.encode(), ABSENT)
+            break
+    return saved
+
+
+def _ids_in_use(desk: Desk) -> set[str]:
+    """A new card must not inherit the history of one that has been removed."""
+    return {*desk.catalog.cards, *desk.histories, *desk.unfinished}
+
+
+def copy_id(desk: Desk, card: Card) -> str:
+    in_use = _ids_in_use(desk)
+    return next(name for name in _names(f"{card.id[:_NAME_LENGTH]}-copy") if name not in in_use)
+
+
+def has_history(desk: Desk, id: str) -> bool:
+    return id in desk.histories or id in desk.unfinished
+
+
+def restore_id(desk: Desk, files: OwnFiles, card: Card) -> None:
+    """Give a renamed file the id that its old name gave it."""
+    if former := desk.catalog.former_ids.get(card.id):
+        data = files.read(card.path) or b""
+        if decode(data) != card.text:
+            raise Changed
+        files.write(card.path, with_id(card.text, former).encode(), version_of(data))
+
+
+def upload(files: OwnFiles, folder: PurePosixPath, name: str, data: bytes, *, replace: bool) -> Uploaded:
+    path = folder / re.split(r"[/\\]", name)[-1]
+    try:
+        if path.suffix.lower() in MARKDOWN_TYPES:
+            decode(data)
+        old = files.version(path)
+        if old == version_of(data):
+            return Uploaded(path, "same")
+        files.write(path, data, old if replace else ABSENT)
+    except Changed:
+        return Uploaded(path, "exists")
+    except (Unfit, FormatError) as error:
+        return Uploaded(path, "refused", str(error))
+    except OSError as error:
+        return Uploaded(path, "refused", f"The server could not write it: {error.strerror}.")
+    return Uploaded(path, "replaced" if old else "added")
+
+
+def _card(path: PurePosixPath, text: str) -> Card | None:
+    try:
+        source = read_source(path, text.encode())
+    except FormatError:
+        return None
+    return source if isinstance(source, Card) else None
+
+
+def _file_name(words: str) -> str:
+    name = slug(re.sub(r"['’]", "", words))[:_NAME_LENGTH].rstrip("-")
+    # These two names have a meaning of their own in a cards folder.
+    return f"my-{name}" if name in ("deck", "pages") else name
+
+
+def _names(first: str) -> Iterator[str]:
+    yield first
+    yield from (f"{first}-{number}" for number in count(2))
