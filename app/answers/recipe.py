@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 from random import Random
 
 from app.answers.arithmetic import FUNCTIONS
@@ -33,6 +34,7 @@ _SET_UP = ("draw", "let", "require", "vary")
 _KEYWORDS = (*_SET_UP, "answer", "slip", "exact", "within", "tag")
 
 
+@lru_cache(maxsize=1024)  # an attempt reads its own copy of the card, whose blocks are nearly always the same
 def read_recipe(block: str) -> Recipe:
     """Raises RecipeError. Faults that depend on the numbers drawn are left for `draw` to find."""
     if len(block) > MAX_BLOCK:

@@ -21,7 +21,7 @@ def start(desk: Desk, card_id: str, new_id: str) -> Attempt:
         if under_way := make_room(desk, tx, card):
             return under_way
         attempt = new_attempt(desk, tx, card, new_id, "timed", range(len(card.steps)))
-        is_first = not any(earlier.number for earlier in attempts.of_card(tx, desk.learner, card.id))
+        is_first = not attempts.has_met_a_number(tx, desk.learner, card.id)
         attempt.number = numbers.choose(card, new_id, fixed=is_first)
         attempts.save(tx, attempt)
     return attempt

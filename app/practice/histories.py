@@ -46,10 +46,13 @@ class Histories:
     def recent(self, learner: int) -> list[Attempt]:
         """The latest attempts that could mark a card, whole, latest first."""
         histories = self.of(learner)
-        as_of, found = self._recent.get(learner, (None, []))
+        as_of, found = self._recent.get(learner, ({}, []))
         if as_of is not histories:
+            known = {each.id: each for each in found if as_of.get(each.card) is histories.get(each.card)}
             with self._db.read() as tx:
-                found = attempts.latest(tx, learner, RECENT, (*COUNTING, "mock"))
+                ids = attempts.latest_ids(tx, learner, RECENT, (*COUNTING, "mock"))
+                known |= {each.id: each for each in attempts.with_ids(tx, learner, set(ids) - known.keys())}
+            found = [known[id] for id in ids]
             self._recent[learner] = histories, found
         return found
 

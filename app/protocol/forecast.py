@@ -44,7 +44,7 @@ class Forecast:
         self.working_days = [day for day in self.days if not self.is_off(day)]
         # Later attempts are placed mid-way through their study day, clear of clock changes and the 8-hour rule.
         self._midway = day_start(self.today, wishes.zone) + ONE_DAY / 2
-        self._stages: dict[Standing, Stage] = {}
+        self._untried = self._stage(Standing())
         self._next: dict[tuple[Stage, date], Stage] = {}
         self._upkeep: dict[tuple[tuple[Outcome, timedelta], ...], timedelta] = {}
 
@@ -65,9 +65,8 @@ class Forecast:
         ]
 
     def item(self, place: int, card: PlanCard, standing: Standing) -> Item:
-        if standing not in self._stages:
-            self._stages[standing] = self._stage(standing)
-        return Item(place, card, self._stages[standing])
+        # A long history is slow to hash and is seldom shared, so only untried cards share a stage.
+        return Item(place, card, self._untried if standing == self._untried.standing else self._stage(standing))
 
     def after(self, item: Item, day: date) -> Item:
         """The card after a clean attempt. Cards that share a history share the work of finding this."""

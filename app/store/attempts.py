@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Index, text
+from sqlalchemy import ColumnElement, Index, func, text
 from sqlalchemy import select as select_columns
 from sqlalchemy.dialects.sqlite import insert
 from sqlmodel import Field, col, select
@@ -101,9 +101,15 @@ def last_note(tx: Transaction, learner: int, card: str) -> str:
     return tx.exec(query.where(AttemptRow.note != "").order_by(_latest_first()).limit(1)).first() or ""
 
 
-def latest(tx: Transaction, learner: int, count: int | None, kinds: Sequence[Kind] = COUNTING) -> list[Attempt]:
-    graded = (AttemptRow.state == "graded", col(AttemptRow.kind).in_(kinds))
-    return _find(tx, learner, *graded, order=_latest_first(), count=count)
+def latest_ids(tx: Transaction, learner: int, count: int, kinds: Sequence[Kind]) -> Sequence[str]:
+    query = select(AttemptRow.id).where(AttemptRow.learner_id == learner, AttemptRow.state == "graded")
+    return tx.exec(query.where(col(AttemptRow.kind).in_(kinds)).order_by(_latest_first()).limit(count)).all()
+
+
+def has_met_a_number(tx: Transaction, learner: int, card: str) -> bool:
+    query = select(AttemptRow.id).where(AttemptRow.learner_id == learner, AttemptRow.card == card)
+    query = query.where(AttemptRow.state == "graded", func.json_type(AttemptRow.number) == "object")
+    return tx.exec(query.limit(1)).first() is not None
 
 
 def briefs(tx: Transaction, learner: int) -> list[Brief]:
@@ -125,14 +131,14 @@ def briefs_before(tx: Transaction, learner: int, moment: datetime, count: int) -
 def _briefs(tx: Transaction, learner: int, *where: Any, order: Any = None, count: int | None = None) -> list[Brief]:
     query = select_columns(*(getattr(AttemptRow, name) for name in Brief._fields))
     query = query.where(col(AttemptRow.learner_id) == learner, col(AttemptRow.finished_at).is_not(None), *where)
-    return list(map(Brief._make, tx.connection().execute(query.order_by(order).limit(count))))
+    return list(map(Brief._make, tx.connection().execute(query.order_by(order).limit(count)).all()))
 
 
 def _latest_first() -> ColumnElement[Any]:
     return col(AttemptRow.finished_at).desc()
 
 
-def _find(tx: Transaction, learner: int, *where: Any, order: Any = None, count: int | None = None) -> list[Attempt]:
+def _find(tx: Transaction, learner: int, *where: Any, order: Any = None) -> list[Attempt]:
     tx.flush()
-    query = select(AttemptRow).where(AttemptRow.learner_id == learner, *where).order_by(order).limit(count)
+    query = select(AttemptRow).where(AttemptRow.learner_id == learner, *where).order_by(order)
     return [Attempt(**row) for row in tx.connection().execute(query).mappings()]

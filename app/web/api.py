@@ -1,5 +1,6 @@
 """The JSON API, for scripts and dashboards."""
 
+from dataclasses import dataclass
 from datetime import date, datetime
 from uuid import uuid4
 
@@ -40,7 +41,8 @@ class AttemptIn(BaseModel, extra="forbid", coerce_numbers_to_str=True):
     id: ClientId | None = None
 
 
-class AttemptOut(BaseModel):
+@dataclass(slots=True)  # not a model: there may be tens of thousands, and none needs checking
+class AttemptOut:
     id: str
     card: str
     finished_at: datetime | None

@@ -5,10 +5,8 @@ from uuid import uuid4
 
 from fastapi import APIRouter, BackgroundTasks, Form, Response
 
-from app.decks.model import Card
-from app.decks.render import Renderer
 from app.practice import attempts, drill, repair
-from app.web import stages
+from app.web import stages, warm
 from app.web.mock import move_mock_on
 from app.web.templating import attempt_path
 from app.web.visit import Here
@@ -42,14 +40,8 @@ def clock(visit: Here, id: str, later: BackgroundTasks) -> dict[str, float | str
     """The page asks once it has painted, and again on waking. Its steps are then typeset while the learner thinks."""
     attempt = attempts.find(visit.desk, id)
     if attempt.state == "running":
-        later.add_task(_warm, visit.site.renderer, attempts.card_of(visit.desk, attempt))
+        later.add_task(warm.before_reveal, visit.site, attempts.card_of(visit.desk, attempt))
     return {"elapsed": attempts.elapsed(visit.desk, attempt), "state": attempt.state}
-
-
-def _warm(renderer: Renderer, card: Card) -> None:
-    points = card.asked.points if card.asked else ()
-    for text in (*(step.body for step in card.steps), card.check, card.key_move, card.slip, *points):
-        renderer.html(card, text)
 
 
 @router.get("/attempts/{id}/symbols")

@@ -9,6 +9,7 @@ from app.practice import drill, mock, planning, questions
 from app.practice.desk import Desk
 from app.protocol.rules import study_day
 from app.protocol.standing import counts_from
+from app.web import warm
 from app.web.visit import Here
 
 router = APIRouter()
@@ -26,7 +27,7 @@ def today(visit: Here, later: BackgroundTasks) -> Response:
     open_mocks += [each.id for each in mock.latest(desk, 1) if not each.ended_at]
     one_more = None if queue else planning.one_more(desk)
     if first := (queue[0][1] if queue else one_more):
-        later.add_task(visit.site.renderer.html, first, first.statement)
+        later.add_task(warm.before_start, visit.site, first)
     return visit.render(
         "today.html",
         day=day,
