@@ -14,7 +14,7 @@ class Text(SQLModel):
     id: WorkId = Field(primary_key=True)
     layer: Layer = Field(primary_key=True, sa_type=String)
     at: Milliseconds  # of its last change, which makes this its version too
-    text: str
+    text: str = Field(max_length=2**20, sa_type=String)  # with a constraint, pydantic also refuses half a character
 
 
 class Draft(Text, OfAttempt):

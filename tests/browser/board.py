@@ -29,9 +29,9 @@ class Board:
         self.surface = page.get_by_label("Whiteboard")
         self.input = page.context.new_cdp_session(page)
 
-    def start(self, card="bessel", button="Start"):
+    def start(self, card="bessel"):
         self.page.goto(f"/cards/{card}")
-        self.page.get_by_role("button", name=button, exact=True).click()
+        self.press("Start")
         self.page.wait_for_url("**/attempts/*")
         return self.loaded()
 
