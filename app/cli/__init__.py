@@ -4,12 +4,13 @@ import sys
 
 import click
 
+from app.cli.backup import backup, restore
 from app.cli.check import check
 from app.cli.reset_password import reset_password
 from app.cli.serve import serve
 
 
-@click.group(commands=[serve, check, reset_password])
+@click.group(commands=[serve, check, backup, restore, reset_password])
 @click.version_option(package_name="blankboard")
 def commands() -> None:
     """Drill interview derivations against the clock. With no command, serve."""

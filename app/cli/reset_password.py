@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from app.cli.options import data_dir_option
-from app.settings import Settings
+from app.settings import Settings, system_clock
 
 
 @click.command()
@@ -16,17 +16,17 @@ def reset_password(name: str | None, data_dir: Path) -> None:
     """Set a new password for NAME; without it, for the owner. The server may be running."""
     from app.practice import passwords
     from app.practice.errors import Refusal
+    from app.store.data_dir import bring_up_to_date
     from app.store.database import Database
     from app.store.errors import DataError
     from app.store.learners import OWNER
-    from app.store.upgrade import upgrade
 
     path = Settings(data_dir).database
     # A mistyped folder would otherwise gain a new database, and the reset would seem to have worked.
     if not path.is_file():
         raise click.ClickException(f"There is no database in {data_dir}. Give the --data-dir that the server uses.")
     try:
-        upgrade(path)
+        bring_up_to_date(Settings(data_dir), system_clock())
         with closing(Database(path)) as db:
             account = passwords.account_to_reset(db, name)
             password = click.prompt(f"New password for {account.name}", hide_input=True, confirmation_prompt=True)
