@@ -8,12 +8,14 @@ from fastapi.middleware.gzip import GZipMiddleware
 
 from app.paths import STATIC
 from app.settings import Clock, Settings, system_clock
-from app.store.upgrade import upgrade
+from app.store import data_dir
+from app.store.automatic import DailyBackups
 from app.web import (
     access,
     api,
     cards,
     compare,
+    data,
     decks,
     drill,
     editor,
@@ -57,19 +59,24 @@ _PAGES = [
     preferences,
     access,
     sign_in,
+    data,
     health,
 ]
 
 
 def create_app(settings: Settings, clock: Clock = system_clock) -> FastAPI:
-    settings.own_cards.mkdir(parents=True, exist_ok=True)
-    upgrade(settings.database)
+    """Holds the data directory until the app stops. Raises DataError if it is in use, damaged or too new."""
+    held = data_dir.claim(settings, clock())
     site = Site(settings, clock)
+    backups = DailyBackups(settings, clock)
+    held.callback(site.db.close)
+    held.callback(backups.stop)
 
     @asynccontextmanager
     async def lifespan(_app: FastAPI) -> AsyncIterator[None]:
-        yield
-        site.db.close()
+        with held:
+            backups.start()
+            yield
 
     # The interactive API pages load scripts from another origin, so they are off.
     app = FastAPI(
@@ -81,6 +88,7 @@ def create_app(settings: Settings, clock: Clock = system_clock) -> FastAPI:
         max_body_size=1024 * 1024,
     )
     app.state.site = site
+    app.state.backups = backups
     handle_errors(app)
     for page in _PAGES:
         app.include_router(page.router, include_in_schema=False)

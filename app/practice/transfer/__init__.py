@@ -1,0 +1,1 @@
+"""Taking a learner's history out, and bringing it into another install."""

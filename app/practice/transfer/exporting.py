@@ -1,0 +1,35 @@
+"""Everything of one learner's as a zip file: a file of JSON lines for each table, with photos and cards beside."""
+
+from io import BufferedWriter
+from pathlib import Path
+from typing import IO
+from zipfile import ZIP_STORED
+
+from pydantic_core import to_json
+
+from app.practice.desk import Desk
+from app.store import archive, learners, transfer
+from app.store.learners import OWNER
+
+PREFERENCES = "preferences.json"
+
+
+def photo_name(line: int) -> str:
+    """By its line in photo.jsonl."""
+    return f"photos/{line}.jpg"
+
+
+def export(desk: Desk, own_cards: Path, file: IO[bytes]) -> None:
+    """One transaction reads it all, so the parts agree even if the learner drills meanwhile."""
+    with archive.writing(file, "export", desk.now) as written, desk.db.read() as tx:
+        written.writestr(PREFERENCES, learners.preferences(tx, desk.learner).model_dump_json())
+        for name in transfer.TABLES:
+            entry = written.open(f"{name}.jsonl", "w", force_zip64=True)
+            with BufferedWriter(entry, archive.MB) as lines:
+                for record in transfer.records(tx, desk.learner, name):
+                    record.pop("jpeg", None)
+                    lines.write(to_json(record) + b"\n")
+        for line, photo in enumerate(transfer.records(tx, desk.learner, "photo"), 1):
+            written.writestr(photo_name(line), photo["jpeg"], ZIP_STORED)
+        if desk.learner == OWNER:
+            archive.add_cards(written, own_cards)

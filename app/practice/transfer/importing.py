@@ -1,0 +1,79 @@
+"""Adding an export to a learner's history: all of it or none, and never over anything that they have."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from app.practice.desk import Desk
+from app.practice.errors import TooLarge
+from app.practice.transfer import own_cards
+from app.practice.transfer.staging import stage
+from app.store import archive, attempts, learners, mocks, transfer
+from app.store.database import Transaction
+from app.store.learners import OWNER, Preferences
+from app.store.transfer import Outline
+
+MAX_BYTES = 2048 * archive.MB
+TOO_LARGE = "This file is over the limit of 2 GB for an import. Move it with a backup instead."
+_MAX_UNPACKED_BYTES = 2 * MAX_BYTES
+
+
+class History(NamedTuple):
+    added: dict[str, int]  # by table
+    known: int  # attempts that were here already
+    clashing: int  # unfinished attempts at cards that have one here
+    took_preferences: bool
+
+
+class Imported(NamedTuple):
+    history: History
+    cards: own_cards.Sorted
+
+
+def import_file(desk: Desk, file: Path, cards_folder: Path | None) -> Imported:
+    """The file's folder takes the scratch database. Card files go to `cards_folder`, and only for the owner."""
+    with archive.reading(file, "export") as (export, _):
+        if archive.unpacked_size(export) > _MAX_UNPACKED_BYTES:
+            raise TooLarge("This export unpacks to over the limit of 4 GB. Move it with a backup instead.")
+        # The scratch database, the real one's log and the real one each hold it for a moment.
+        archive.require_room(file.parent, 3 * archive.unpacked_size(export))
+        with transfer.scratch_database(file, desk.learner) as scratch:
+            stage(replace(desk, db=scratch), export)
+            cards = own_cards.Sorted([], [])
+            if cards_folder and desk.learner == OWNER:
+                cards = own_cards.sort_out(export, desk.catalog, cards_folder)
+            adding_cards = own_cards.adding(export, cards.new, cards_folder or Path())
+            with adding_cards, scratch.read() as source, desk.db.write() as target:
+                return Imported(_merge(source, target, desk.learner), cards)
+
+
+def _merge(source: Transaction, target: Transaction, learner: int) -> History:
+    present, offered = transfer.outlines(target, learner), transfer.outlines(source, learner)
+    known = {each.id for each in present}
+    busy = {each.card for each in attempts.unfinished(target, learner)}
+    added = {name: transfer.copy(source, target, name) for name in ("mock", "result")}
+
+    def fits(attempt: Outline) -> bool:
+        mock = mocks.get(target, learner, attempt.mock) if attempt.mock else None
+        clashes = attempt.state in ("running", "revealed") and attempt.card in busy
+        return not clashes and (mock is None or attempt.card in mock.cards)
+
+    unknown = [each for each in offered if each.id not in known]
+    new = list(filter(fits, unknown))
+    ids = [each.id for each in new]
+    transfer.copy(source, target, "revision", "id", {each.revision for each in new})
+    added["attempt"] = transfer.copy(source, target, "attempt", "id", ids)
+    added |= {name: transfer.copy(source, target, name, "attempt", ids) for name in transfer.WORK}
+    for card in {each.card for each in new}:
+        attempts.restamp(target, learner, card)
+    took_preferences = not present and _take_preferences(source, target, learner)
+    return History(added, len(offered) - len(unknown), len(unknown) - len(new), took_preferences)
+
+
+def _take_preferences(source: Transaction, target: Transaction, learner: int) -> bool:
+    """Someone moving in expects their settings to follow them. Whatever they have already chosen here stays."""
+    here, default = learners.preferences(target, learner), Preferences()
+    chosen = {name: value for name, value in here if value != getattr(default, name)}
+    merged = learners.preferences(source, learner).model_copy(update=chosen)
+    learners.save_preferences(target, learner, merged)
+    return merged != here
