@@ -137,6 +137,7 @@ def end(desk: Desk, id: str) -> None:
                 round.spoken = None
             if round.owes_number:
                 round.number = None
+            numbers.close_if_complete(desk, round)
             attempts.save(tx, round)
         interview.mock.ended_at = desk.now
         mocks.save(tx, interview.mock)

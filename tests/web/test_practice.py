@@ -101,6 +101,15 @@ def test_a_mock_can_be_ended_early_and_left_ungraded(client):
     assert "Unfinished" not in text(client.get("/"))
 
 
+def test_ending_a_mock_closes_a_round_that_has_nothing_left_to_grade(client):
+    url = begin_mock(client).url.path
+    client.post(f"{url}/reveal")
+    for step in stored(client, url).steps:
+        client.post(f"{url}/steps/{step.index}", data={"grade": "right"})
+
+    assert "Debrief" in text(client.post(f"/mocks/{stored(client, url).mock}/end"))
+
+
 def test_a_mock_ends_after_the_round_in_which_its_minutes_run_out(client, clock):
     only_own_cards(client)
     page = begin_mock(client)
