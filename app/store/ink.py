@@ -36,7 +36,8 @@ class Entry(SQLModel):
         if len(self.points) % 4 or bool(self.points) != (self.kind == "stroke"):
             raise ValueError("Only a stroke has points, and each point is four numbers")
         for offset, most in enumerate((WIDTH, DEPTH, 100, 2**40)):
-            if not all(0 <= value <= most for value in accumulate(self.points[offset::4])):
+            values = list(accumulate(self.points[offset::4], initial=0))
+            if min(values) < 0 or max(values) > most:
                 raise ValueError("A point of this stroke is off the board")
         return self
 
