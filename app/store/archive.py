@@ -4,8 +4,8 @@ import io
 import os
 import shutil
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path, PureWindowsPath
 from typing import IO, Literal
@@ -105,19 +105,18 @@ def require_room(folder: Path, needed: int) -> None:
         raise NoRoom(f"The disk has {free // MB:,} MB free, and this needs {needed // MB:,} MB. Make room first.")
 
 
-def add_cards(archive: ZipFile, own_cards: Path) -> None:
-    for file in _files(own_cards, follow_links=True):
-        try:
+def add_cards(archive: ZipFile, own_cards: Path, files: Iterable[Path]) -> None:
+    for file in files:
+        # A name that is not UTF-8 cannot be packed, and is never read as a card either.
+        with suppress(FileNotFoundError, UnicodeEncodeError):
             archive.write(file, CARDS + file.relative_to(own_cards).as_posix())
-        except FileNotFoundError:
-            continue  # deleted since it was listed
 
 
-def _files(folder: Path, *, follow_links: bool) -> Iterator[Path]:
+def card_files(folder: Path, *, is_top: bool = True) -> Iterator[Path]:
     """As when cards are read, hidden names are passed over, and only a deck's own folder may be a link."""
     for path in sorted(folder.glob("[!.]*")):
-        if path.is_dir() and (follow_links or not path.is_symlink()):
-            yield from _files(path, follow_links=False)
+        if path.is_dir() and (is_top or not path.is_symlink()):
+            yield from card_files(path, is_top=False)
         elif path.is_file() and path.resolve().is_relative_to(folder.resolve()):
             yield path
 

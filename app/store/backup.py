@@ -11,6 +11,7 @@ from app.store.errors import DataError
 from app.store.inspection import check_thoroughly, read_only, schema_of
 
 SCRATCH = ".partial-"
+LEDGER = ".ids.json"  # which card file holds which id; the only hidden file that is ours
 
 
 def back_up(settings: Settings, target: Path, now: datetime) -> None:
@@ -27,7 +28,8 @@ def back_up(settings: Settings, target: Path, now: datetime) -> None:
         packed.touch(0o600)
         with packed.open("wb") as file, archive.writing(file, "backup", now) as written:
             written.write(snapshot, snapshot.name)
-            archive.add_cards(written, settings.own_cards)
+            cards = settings.own_cards
+            archive.add_cards(written, cards, [*archive.card_files(cards), *cards.glob(LEDGER)])
         archive.flush(packed)
         packed.replace(target)
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from app.settings import Settings
 from app.store import archive, automatic, data_dir
 from app.store.accounts import end_all_access
-from app.store.backup import SCRATCH
+from app.store.backup import LEDGER, SCRATCH
 from app.store.database import Database
 from app.store.errors import DataError, Unusable
 from app.store.inspection import check_thoroughly, schema_of
@@ -68,7 +68,7 @@ def _set_aside(settings: Settings, now: datetime) -> Path | None:
 def _contents(settings: Settings) -> list[Path]:
     """The database comes after its log. The cards folder may be a mount or a link, so only what it holds moves."""
     database = sorted(settings.data_dir.glob(f"{settings.database.name}*"), reverse=True)
-    return [*settings.own_cards.glob("[!.]*"), *database]
+    return [*settings.own_cards.glob("[!.]*"), *settings.own_cards.glob(LEDGER), *database]
 
 
 def _move(source: Settings, target: Settings) -> None:

@@ -39,6 +39,10 @@ def send(client, entries):
     return client.post("/settings/import?cards=true", content=file)
 
 
+def cards(settings):
+    return {name: data for name, data in files(settings.own_cards).items() if name != ".ids.json"}
+
+
 def history(settings, learner=OWNER):
     return rows(settings.database, transfer.TABLES, learner)
 
@@ -63,7 +67,7 @@ def test_everything_moves_to_a_new_install_and_twice_adds_nothing(client, settin
     assert "Added 7 attempts, 2 photos, 1 mock interview" in send(other, exported).text
 
     assert history(there) == history(settings)
-    assert files(there.own_cards) == files(settings.own_cards)
+    assert cards(there) == cards(settings)
     assert desk_of(other).preferences == desk_of(client).preferences
     assert other.get("/api/cards").json() == client.get("/api/cards").json()
     assert_every_page_opens(other, there)
@@ -96,8 +100,16 @@ def test_an_import_replaces_nothing(exported, other, there):
     assert len(after["attempt"]) == 7
     assert after["ink"] == after["photo"] == []
     assert desk_of(other).preferences == chosen
-    assert files(there.own_cards) == {"full.md": SMALLEST_CARD.encode()}
+    assert cards(there) == {"full.md": SMALLEST_CARD.encode()}
     assert_every_page_opens(other, there)
+
+
+def test_a_copy_of_a_card_does_not_take_its_history_in_a_move(client, settings, other, there):
+    (settings.own_cards / "a-copy.md").write_text(SMALLEST_CARD, "utf-8")
+    entries = unzipped(io.BytesIO(client.get("/settings/export").content))
+    odd = {"cards/.hidden.md": "a", "cards/run.sh": "a", "cards/full.md/a.md": "a", "cards/big.md": "a" * 300_000}
+    assert "Left out 5 files" in send(other, entries | odd).text
+    assert cards(there).keys() == {"bessel.md", "full.md"}
 
 
 def test_a_newcomer_keeps_what_they_have_chosen(exported, other):
@@ -113,7 +125,7 @@ def test_a_partner_moves_only_their_own_history(client, settings, exported, othe
     importing.import_file(desk_of(other, partner), zipped(file, entries), there.own_cards)
     assert history(there, partner) == history(settings)
     assert not any(history(there).values())
-    assert files(there.own_cards) == {}
+    assert cards(there) == {}
 
     partner = add_partner(client)
     log(client, "theirs", learner=partner)
@@ -188,7 +200,7 @@ def test_a_faulty_export_is_refused_whole(exported, other, there):
     too_long = other.post("/settings/import", headers={"Content-Length": str(2**31 + 1)})
     assert (too_long.status_code, "2 GB" in too_long.text) == (413, True)
     assert rows(there.database) == before
-    assert files(there.own_cards) == {}
+    assert cards(there) == {}
 
 
 def test_an_import_that_fills_the_disk_leaves_nothing_behind(exported, other, there):
@@ -198,7 +210,7 @@ def test_an_import_that_fills_the_disk_leaves_nothing_behind(exported, other, th
     response = send(other, exported)
     assert (response.status_code, "disk is full" in response.text) == (503, True)
     assert rows(there.database) == before
-    assert files(there.own_cards) == {}
+    assert cards(there) == {}
 
 
 def test_the_csv_has_each_graded_attempt_and_no_formula(client, exported):

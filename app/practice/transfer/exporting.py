@@ -32,4 +32,6 @@ def export(desk: Desk, own_cards: Path, file: IO[bytes]) -> None:
         for line, photo in enumerate(transfer.records(tx, desk.learner, "photo"), 1):
             written.writestr(photo_name(line), photo["jpeg"], ZIP_STORED)
         if desk.learner == OWNER:
-            archive.add_cards(written, own_cards)
+            # An import gives an id to the first file that claims it, so those in use come before their copies.
+            in_use = set(desk.catalog.files.values())
+            archive.add_cards(written, own_cards, sorted(archive.card_files(own_cards), key=lambda f: f not in in_use))

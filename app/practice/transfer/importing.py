@@ -27,7 +27,7 @@ class History(NamedTuple):
 
 class Imported(NamedTuple):
     history: History
-    cards: own_cards.Sorted
+    cards: own_cards.Cards
 
 
 def import_file(desk: Desk, file: Path, cards_folder: Path | None) -> Imported:
@@ -39,11 +39,8 @@ def import_file(desk: Desk, file: Path, cards_folder: Path | None) -> Imported:
         archive.require_room(file.parent, 3 * archive.unpacked_size(export))
         with transfer.scratch_database(file, desk.learner) as scratch:
             stage(replace(desk, db=scratch), export)
-            cards = own_cards.Sorted([], [])
-            if cards_folder and desk.learner == OWNER:
-                cards = own_cards.sort_out(export, desk.catalog, cards_folder)
-            adding_cards = own_cards.adding(export, cards.new, cards_folder or Path())
-            with adding_cards, scratch.read() as source, desk.db.write() as target:
+            adding_cards = own_cards.adding(export, desk.catalog, cards_folder if desk.learner == OWNER else None)
+            with adding_cards as cards, scratch.read() as source, desk.db.write() as target:
                 return Imported(_merge(source, target, desk.learner), cards)
 
 
