@@ -25,7 +25,7 @@ def _link(visit: Visit, path: str, address: str | None = None) -> str:
     return (visit.site.settings.base_url or address or origin_of(visit.request)) + path
 
 
-def _panel(visit: Visit, sign_in: str | None = None, **news: object) -> Response:
+def _panel(visit: Visit, *, sign_in: str = "", address: str | None = None, **news: object) -> Response:
     """`news` is shown this once: a secret that was just made, or that the password has changed."""
     desk, settings = visit.desk, visit.site.settings
     held = access.held(desk)
@@ -35,6 +35,7 @@ def _panel(visit: Visit, sign_in: str | None = None, **news: object) -> Response
         is_owner=desk.learner == OWNER,
         is_local=settings.is_local,
         needs_address=not (settings.base_url or settings.is_local) and is_own_machine(visit.request.url.netloc),
+        address=address or "",
         port=visit.request.url.port or settings.port,
         this_device=access.digest(sign_in or visit.request.cookies.get(COOKIE, "")),
         sign_ins=[key for key in held if key.kind == "sign_in"],
@@ -58,7 +59,7 @@ def device_code(visit: Here, address: Address = None) -> Response:
     link = _link(visit, f"/pair?key={access.device_link(visit.desk)}", address)
     # Dark on light in either theme, since not every camera reads the reverse.
     code = segno.make_qr(link, error="m").svg_inline(omitsize=True, dark="#000", light="#fff")
-    return _panel(visit, device_link=link, code=Markup(code))
+    return _panel(visit, address=address, device_link=link, code=Markup(code))
 
 
 @router.post("/tokens")
@@ -80,7 +81,7 @@ def revoke(visit: Here, digest: str) -> Response:
 @router.post("/partners")
 def invite(visit: Here, name: Text = "", address: Address = None) -> Response:
     link = _link(visit, f"/welcome?key={partners.invite(visit.desk, name)}", address)
-    return _panel(visit, invitation=link, invited=name)
+    return _panel(visit, address=address, invitation=link, invited=name)
 
 
 @router.post("/partners/{learner}/remove")
@@ -92,4 +93,4 @@ def remove_partner(visit: Here, learner: Annotated[int, Path(ge=0, lt=2**63)]) -
 @router.post("/password")
 async def change_password(visit: Here, present: Text = "", password: Text = "") -> Response:
     secret = await with_hashing(partial(passwords.change, visit.desk, present, password, device_name(visit.request)))
-    return keep_sign_in(visit.request, await run_in_threadpool(_panel, visit, secret, changed=True), secret)
+    return keep_sign_in(visit.request, await run_in_threadpool(_panel, visit, sign_in=secret, changed=True), secret)

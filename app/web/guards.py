@@ -94,6 +94,6 @@ def _ask_to_sign_in(request: Request, path: str) -> Response:
     if path == credentials.FEED and "token" in request.query_params:
         return PlainTextResponse("This feed's token is wrong or was revoked. You can make another in Settings.", 401)
     if is_htmx(request) or "text/html" not in request.headers.get("accept", ""):
-        return PlainTextResponse("You are signed out. Your work is still here: sign in, then retry.", 401)
+        return PlainTextResponse("You are signed out. Your work is still here.", 401)
     page = f"{quote(path)}?{request.url.query}".removesuffix("?") if request.method == "GET" else "/"
     return redirect(request, "/sign-in" if page == "/" else f"/sign-in?{urlencode({'next': page})}")

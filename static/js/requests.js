@@ -11,18 +11,16 @@ const signIn = Object.assign(document.createElement("a"), {
   href: `${document.documentElement.dataset.root}/sign-in?next=/signed-in`,
   target: "_blank",
   rel: "opener",
-  className: "button primary nowrap",
-  textContent: "Sign in",
+  textContent: "Sign in again",
 });
 
 /** Show a message until it is dismissed. `again`, if given, is offered as Retry. */
 export function showTrouble(message, again = null) {
   retry = again;
   retryButton.hidden = !again;
-  if (message.includes(SIGNED_OUT)) retryButton.before(signIn);
-  else signIn.remove();
   trouble.hidden = false;
   trouble.querySelector("p").textContent = message;
+  if (message.includes(SIGNED_OUT)) trouble.querySelector("p").append(" ", signIn);
 }
 
 trouble.addEventListener("click", ({ target }) => {
