@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from hashlib import sha256
 from secrets import token_urlsafe
 
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import SQLAlchemyError
 
 from app.practice.desk import Desk
 from app.practice.errors import NotFound, Refusal
@@ -60,8 +60,8 @@ def recognise(db: Database, kind: Kind, secret: str, now: datetime) -> Key | Non
     with db.read() as tx:
         key = _find(tx, kind, secret, now)
     if key and (key.used_at is None or now - key.used_at >= _USE_NOTED_EVERY):
-        # A full disk must not stop a learner from reading.
-        with suppress(OperationalError), db.write() as tx:
+        # A full disk or a long import must not stop a learner from reading.
+        with suppress(SQLAlchemyError), db.write() as tx:
             keys.note_use(tx, key.digest, now, _expiry(kind, now))
     return key
 

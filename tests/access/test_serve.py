@@ -89,3 +89,8 @@ def test_a_data_folder_of_another_user_stops_the_start_with_the_remedy(tmp_path)
     folder.mkdir(mode=0o555)
     assert f"chown -R {os.getuid() or 65534}:" in failure(folder, before=AS_ANOTHER_USER)
     assert not list(folder.iterdir())
+
+
+def test_a_damaged_database_stops_the_start_in_plain_words(settings):
+    settings.database.write_bytes(b"not a database" * 100)
+    assert "damaged" in failure(settings.data_dir)
