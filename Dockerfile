@@ -1,4 +1,4 @@
-# BASE can be any Debian image with Python 3.11 or later.
+# Without Docker, the image test names a stand-in here.
 ARG BASE=docker.io/library/python:3.13-slim
 
 FROM ${BASE} AS build

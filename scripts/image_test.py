@@ -88,12 +88,12 @@ class Buildah:
         self._server: subprocess.Popen[bytes] | None = None
         self.unproven = "compose.yaml (the published port, the named volume, the read-only root), running as PID 1"
         if not base:
-            self.unproven += ", and the real base image with its Python"
+            self.unproven += ", and the real base image"
 
     def _stand_in(self) -> str:
         click.echo("Making a temporary stand-in base image from Debian's packages. --base pulls a real one.")
         rootfs = self._work / "rootfs"
-        run("debootstrap", "--variant=minbase", "--include=python3,python3-venv,ca-certificates", "bookworm", rootfs)
+        run("debootstrap", "--variant=minbase", "--include=python3,python3-venv,ca-certificates", "trixie", rootfs)
         if trusted := ssl.get_default_verify_paths().cafile:
             shutil.copy(trusted, rootfs / "etc/ssl/certs/ca-certificates.crt")
         container = run(*self._buildah, "from", "scratch")
@@ -177,7 +177,9 @@ def wait_until_up(client: httpx2.Client, log: Callable[[], str]) -> None:
 
 def drill(client: httpx2.Client) -> str:
     """Takes the first card from Start to its last grade, and returns the attempt's id."""
-    card = client.get("/api/cards").json()[0]
+    cards = client.get("/api/cards").json()
+    confirm(cards, "the built-in cards are read")
+    card = cards[0]
     attempt = client.post(f"/cards/{card['id']}/start").headers["Location"]
     confirm('class="katex"' in client.get(attempt).text, "a statement is typeset")
     client.post(f"{attempt}/reveal")
