@@ -13,6 +13,8 @@ from app.decks.spans import SPAN, formula_in, line_at
 from app.decks.symbols import read_glossary
 
 MAX_STEPS = 100
+MAX_PROBLEMS = 50
+MAX_RECIPE_CHARS = 24_000  # all of a card's blocks are parsed before an attempt can start
 _NAME_LENGTH = 60
 _MOVE_SUFFIX = re.compile(r"\s\(([SEAT](?:, ?[SEAT])*)\)$")
 _RECIPE = re.compile(r"^(`{3,}+|~{3,}+)[ \t]*problem[ \t]*\n(.*?)^\1", re.MULTILINE | re.DOTALL | re.IGNORECASE)
@@ -45,7 +47,7 @@ def read_card(path: PurePosixPath, text: str) -> Card:
         notes=root.take_text("note"),
         mastery=root.take_text("mastery"),
         symbols=read_glossary(root.take("symbol")),
-        written_problems=tuple(_problem(entry, text) for entry in _entries(root.take("problem"))),
+        written_problems=_problems(_entries(root.take("problem")), text),
         questions=_questions(_entries(root.take("question"))),
         # Last, because it keeps whatever the lines above did not take.
         extras=_extras(root),
@@ -148,6 +150,16 @@ def _questions(sections: list[Section]) -> tuple[Question, ...]:
         questions.append(Question(id, section.title, text, points, fields.level, fields.tag, fields.also))
     require_distinct([question.id for question in questions], sections)
     return tuple(questions)
+
+
+def _problems(sections: list[Section], file_text: str) -> tuple[Problem, ...]:
+    if len(sections) > MAX_PROBLEMS:
+        raise FormatError(sections[MAX_PROBLEMS].line, f"This card is over the limit of {MAX_PROBLEMS} problems.")
+    problems = tuple(_problem(section, file_text) for section in sections)
+    if sum(len(problem.block) for problem in problems) > MAX_RECIPE_CHARS:
+        message = f"The problem blocks are over the limit of {MAX_RECIPE_CHARS:,} characters in all."
+        raise FormatError(problems[-1].line, message)
+    return problems
 
 
 def _problem(section: Section, file_text: str) -> Problem:

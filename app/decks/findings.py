@@ -20,7 +20,8 @@ if TYPE_CHECKING:
     from app.decks.catalog import Catalog
 
 MAX_FINDINGS = 50
-_DRAWS = 20
+# One draw of a formula problem already tries it at many points.
+_DRAWS = {"fixed": 1, "fresh": 20, "formula": 3}
 _BLANK = re.compile(r"<<[^<>]+>>")
 
 Finding = tuple[int, str]  # a line and a message
@@ -104,7 +105,7 @@ def _problem(problem: Problem, macros: Macros, budget: Budget) -> Iterator[Findi
         recipe = problem.recipe
         said = [text for box in recipe.boxes for text in (box.label, *(slip.message for slip in box.slips))]
         text = "\n\n".join([problem.text, problem.solution, *said])
-        seeds = range(1 if recipe.kind == "fixed" else _DRAWS)
+        seeds = range(_DRAWS[recipe.kind] if recipe.draw_rules else 1)
         filled = [fill(text, recipe, draw(recipe, seed)) for seed in seeds if not seed or not budget.is_spent]
     except RecipeError as error:
         yield problem.line + error.line, str(error)

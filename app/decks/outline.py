@@ -5,6 +5,7 @@ import textwrap
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import lru_cache
+from itertools import accumulate
 from typing import TypeVar
 
 import yaml
@@ -14,6 +15,7 @@ from app.decks.spans import UNCLOSED, line_at, scan, without_comments
 
 MAX_FRONT_MATTER = 16 * 1024
 MAX_HEADINGS = 1000
+_MAX_NESTING = 200
 FRONT_MATTER = re.compile(r"\A\s*+---[ \t]*\n(.*?)^---[ \t]*$", re.MULTILINE | re.DOTALL)
 _HEADING = r"^[ ]{0,3}(?P<hashes>\#{1,6})[ \t\u00a0](?P<title>(?:(?!<!--)[^\n])*)"
 _RULE = re.compile(r"(?:[-*_] ?){3,}+")
@@ -88,16 +90,25 @@ def _front_matter(front: re.Match[str], model: type[Fields]) -> Fields:
     if len(text) > MAX_FRONT_MATTER:
         raise FormatError(first, "The front matter is over the limit of 16 KB.")
     try:
+        if _is_too_deep(text.expandtabs(2)):
+            raise FormatError(first, f"The front matter is nested over the limit of {_MAX_NESTING} deep.")
         # The base loader keeps every value as text, so `id: 007` and `id: no` stay what they are.
         loaded = yaml.load(text.expandtabs(2), yaml.CBaseLoader) or {}
     except yaml.MarkedYAMLError as error:
         line = first + (error.problem_mark.line if error.problem_mark else 0)
         raise FormatError(line, f"The front matter is not valid YAML: {error.problem}.") from None
-    except (yaml.YAMLError, RecursionError):
+    except yaml.YAMLError:
         raise FormatError(first, "The front matter is not valid YAML.") from None
     if not isinstance(loaded, dict):
         raise FormatError(first, "The front matter must be lines such as “stars: 2”, with a space after the colon.")
     return validate(model, {key.lower(): value for key, value in loaded.items() if value != ""}, text, first)
+
+
+def _is_too_deep(front: str) -> bool:
+    """The loader recurses in C, where running out of stack would end the process."""
+    events = yaml.parse(front, yaml.CBaseLoader) if len(front) > _MAX_NESTING else ()
+    steps = (isinstance(each, yaml.CollectionStartEvent) - isinstance(each, yaml.CollectionEndEvent) for each in events)
+    return any(depth > _MAX_NESTING for depth in accumulate(steps))
 
 
 def validate(model: type[Fields], values: dict[str, object], text: str, first_line: int) -> Fields:

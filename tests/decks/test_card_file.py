@@ -1,0 +1,118 @@
+from dataclasses import replace
+
+import pytest
+
+from app.decks.ids import with_id
+from app.decks.outline import FormatError
+from app.decks.symbols import symbols_in
+from tests.decks.files import card_text, read
+from tests.support import FULL_CARD
+
+
+def names(derivation):
+    return [step.name for step in read(card_text(derivation)).steps]
+
+
+def test_the_smallest_card_takes_the_defaults():
+    card = read(card_text(), "stats/bessel.md")
+    assert (card.id, card.deck, card.stars, card.loop, card.moves) == ("bessel", "stats", 2, None, None)
+    assert [step.body for step in card.steps] == ["It follows."]
+
+
+def test_every_section_of_a_full_card_is_read():
+    card = read(FULL_CARD)
+    assert (card.moves, card.background, card.asked.steps) == (("A", "E"), ("hat-matrix",), (1,))
+    assert (card.key_move, card.mastery) == ("Add and subtract the true mean.", "Derive the correction.")
+    assert [problem.recipe.kind for problem in card.problems.values()] == ["fixed", "fresh", "formula"]
+    assert [(question.level, len(question.points)) for question in card.questions] == [(3, 2)]
+    assert not card.extras
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda text: text.replace("\n", "\r\n"),
+        lambda text: text.replace("\n", "\r"),
+        lambda text: "\ufeff" + text,
+        lambda text: "\n\n" + text.rstrip(),
+        lambda text: text.replace("---\n#", "---\n\n#"),
+        lambda text: text.replace("## Statement", "## STATEMENT:").replace("How it's", "How it’s"),
+        lambda text: text.replace("## Derivation", "##\u00a0Derivation ##"),
+        lambda text: text.replace("stars: 1", "Stars: ★\ntags: [obsidian]"),
+        lambda text: text.replace("### Take", "---\n\n### Take"),
+        lambda text: text.replace("### Take", "<!-- later\n### Not a step\n\n-->\n### Take"),
+    ],
+)
+def test_the_ways_that_people_save_and_type_give_the_same_card(change):
+    def content(card):
+        problems = tuple(replace(problem, line=0) for problem in card.written_problems)
+        return vars(card) | {"text": "", "written_problems": problems}
+
+    assert content(read(change(FULL_CARD))) == content(read(FULL_CARD))
+
+
+def test_steps_are_headings_or_else_numbered_items():
+    assert names("### One (E)\n1. a\n2. b\n### Two\nc") == ["One", "Two"]
+    assert names("1. **Expand.** a\n   1. inner\n2. Cancel the $x$ term. Then b\n3. $$c$$") == [
+        "Expand",
+        "Cancel the $x$ term",
+        "Step 3",
+    ]
+
+
+@pytest.mark.parametrize("line", ["2. x", "### x"])
+@pytest.mark.parametrize(("opening", "closing"), [("$$", "$$"), (r"\[", r"\]"), ("```", "```"), ("~~~py", "~~~")])
+def test_a_line_inside_a_formula_or_code_starts_no_step(line, opening, closing):
+    inside = f"{opening}\na\n{line}\n{closing}"
+    assert names(f"1. One\n{inside}\n2. Two") == names(f"### One\n{inside}\n### Two\nb") == ["One", "Two"]
+
+
+def test_text_in_no_known_section_is_kept():
+    card = read(card_text("First.\n### One\na", "## History\nGauss.").replace("## Statement", "Hello.\n## Statement"))
+    assert card.extras == (("About this card", "Hello."), ("History", "Gauss."))
+    assert card.steps[0].body == "First.\n\na"
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "cause"),
+    [
+        ("", 1, "no title"),
+        ("# Notes\n\nShopping.", 1, "no “## Statement”"),
+        (card_text(""), 4, "Derivation is empty"),
+        (card_text("a\n$$b\n\n### Next\nc"), 6, "no partner"),
+        (card_text("a\n```\nb"), 6, "never closed"),
+        (card_text("a <!-- b"), 5, "never closed"),
+        (card_text(more="## statement\nAgain."), 6, "here twice"),
+        ("---\nid: a\n" + card_text(), 1, "never closed"),
+        (card_text(front="id: a\nstars: 4"), 3, "1, 2 or 3"),
+        (card_text(front="id: a\nstar: 1"), 3, "Did you mean “stars”"),
+        (card_text(front="id: ../a"), 2, "no slash"),
+        (card_text(front="id: a\nmoves: a: b"), 3, "not valid YAML"),
+        (card_text(more="## Symbols\n- x is a thing"), 6, "Write each symbol"),
+        (card_text(more="## Problems\n### P\nWhat?"), 7, "no ```problem block"),
+        (card_text(more="## Questions\n### Q\nWhy?"), 7, "Strong answer"),
+        (card_text(more="## How it's asked\n- steps: 2\nWhy?"), 7, "between 1 and 1"),
+        (card_text().replace("Show it.", "![a][f]\n\n[f]: figure:filters"), 5, "gives the answer away"),
+        (card_text("café").encode("cp1252"), 5, "not UTF-8"),
+        (card_text().encode("utf-16"), 1, "not UTF-8"),
+    ],
+    ids=lambda value: str(value)[-20:],
+)
+def test_a_fault_has_its_line_and_cause(text, line, cause):
+    with pytest.raises(FormatError, match=cause) as raised:
+        read(text)
+    assert raised.value.line == line
+
+
+def test_the_longest_symbol_wins_and_a_later_meaning_overrides():
+    glossary = read(
+        card_text(more="## Symbols\n- $f$: truth\n- $\\hat f$: old\n- $i$, $j$: rows\n- $\\hat{f}$: fit")
+    ).symbols
+    assert [symbol.meaning for symbol in symbols_in(r"f and $\hat{f}_j + \text{if}$", glossary)] == ["fit", "rows"]
+
+
+@pytest.mark.parametrize("front", ["", "stars: 1", "ID: old  # a note\nstars: 1"])
+@pytest.mark.parametrize("id", ["new", "007", "Card: #1 é"])
+def test_an_id_can_be_written_into_any_card(front, id):
+    card = read(with_id(card_text(front=front), id))
+    assert (card.id, card.stars) == (id, 1 if front else 2)
