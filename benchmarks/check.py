@@ -31,7 +31,7 @@ HOSTILE = {
         rf"$\def\a{{x^2x^2x^2x^2}}\def\b{{\a\a\a\a\a\a\a\a}}\b\b\b\b\b\b\b\b {{{n}{{N}}}}$ " for n in range(3000)
     ),
     "Problem blocks at their limit": "a\n## Problems\n"
-    + "".join(f"### {n}\n```problem\n" + f"answer {'1+' * 230}{n}\n" + "```\n" for n in range(50)),
+    + "".join(f"### {n}\n```problem\n" + f"answer {'1+' * 230}{n}{{N}}\n" + "```\n" for n in range(50)),
 }
 
 
@@ -77,7 +77,7 @@ def many_cards(settings: Settings) -> Iterator[tuple[str, float]]:
 def hostile(root: Path, derivation: str) -> list[float]:
     """Two cards, so that rendering finds nothing that `check` has typeset."""
     root.mkdir()
-    for name in "ab":
+    for name in "12":
         text = f"# T\n## Statement\nS\n## Derivation\n{derivation.replace('{N}', name)}"
         (root / f"{name}.md").write_text(text, "utf-8")
     library = Library([root])

@@ -168,8 +168,7 @@ def _problem(section: Section, file_text: str) -> Problem:
     block = _RECIPE.search(text)
     if not block:
         raise FormatError(section.line, "This problem has no ```problem block.")
-    below = file_text.split("\n", section.line)[-1]
-    line = section.line + line_at(below, max(below.find(block[0]), 0)) + 1
+    line = section.line + file_text.count("\n", section.offset, max(file_text.find(block[0], section.offset), 0)) + 1
     question = (text[: block.start()] + text[block.end() :]).strip()
     return Problem(slug(section.title), section.title, question, solution, block[2], line)
 

@@ -5,7 +5,6 @@ import textwrap
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import lru_cache
-from itertools import accumulate
 from typing import TypeVar
 
 import yaml
@@ -15,7 +14,6 @@ from app.decks.spans import UNCLOSED, line_at, scan, without_comments
 
 MAX_FRONT_MATTER = 16 * 1024
 MAX_HEADINGS = 1000
-_MAX_NESTING = 200
 FRONT_MATTER = re.compile(r"\A\s*+---[ \t]*\n(.*?)^---[ \t]*$", re.MULTILINE | re.DOTALL)
 _HEADING = r"^[ ]{0,3}(?P<hashes>\#{1,6})[ \t\u00a0](?P<title>(?:(?!<!--)[^\n])*)"
 _RULE = re.compile(r"(?:[-*_] ?){3,}+")
@@ -37,21 +35,20 @@ class Section:
     level: int
     title: str
     line: int
+    offset: int  # of the heading in its file
     lead: str = ""  # the text before the first subheading
     children: list["Section"] = field(default_factory=list)
 
     @property
-    def key(self) -> str:
-        return _key(self.title)
-
-    @property
     def text(self) -> str:
+        if not self.children:
+            return self.lead
         parts = [f"{'#' * child.level} {child.title}\n{child.text}" for child in self.children]
         return "\n\n".join([self.lead, *parts]).strip("\n")
 
     def take(self, *keys: str) -> "Section | None":
         """Remove and return the subsection with one of these keys."""
-        found = [child for child in self.children if child.key in keys]
+        found = [child for child in self.children if _key(child.title) in keys]
         if len(found) > 1:
             raise FormatError(found[1].line, f"“{found[1].title}” is here twice; the first is on line {found[0].line}.")
         if not found:
@@ -90,25 +87,16 @@ def _front_matter(front: re.Match[str], model: type[Fields]) -> Fields:
     if len(text) > MAX_FRONT_MATTER:
         raise FormatError(first, "The front matter is over the limit of 16 KB.")
     try:
-        if _is_too_deep(text.expandtabs(2)):
-            raise FormatError(first, f"The front matter is nested over the limit of {_MAX_NESTING} deep.")
         # The base loader keeps every value as text, so `id: 007` and `id: no` stay what they are.
         loaded = yaml.load(text.expandtabs(2), yaml.CBaseLoader) or {}
     except yaml.MarkedYAMLError as error:
         line = first + (error.problem_mark.line if error.problem_mark else 0)
         raise FormatError(line, f"The front matter is not valid YAML: {error.problem}.") from None
-    except yaml.YAMLError:
+    except (yaml.YAMLError, RecursionError):
         raise FormatError(first, "The front matter is not valid YAML.") from None
     if not isinstance(loaded, dict):
         raise FormatError(first, "The front matter must be lines such as “stars: 2”, with a space after the colon.")
     return validate(model, {key.lower(): value for key, value in loaded.items() if value != ""}, text, first)
-
-
-def _is_too_deep(front: str) -> bool:
-    """The loader recurses in C, where running out of stack would end the process."""
-    events = yaml.parse(front, yaml.CBaseLoader) if len(front) > _MAX_NESTING else ()
-    steps = (isinstance(each, yaml.CollectionStartEvent) - isinstance(each, yaml.CollectionEndEvent) for each in events)
-    return any(depth > _MAX_NESTING for depth in accumulate(steps))
 
 
 def validate(model: type[Fields], values: dict[str, object], text: str, first_line: int) -> Fields:
@@ -130,7 +118,7 @@ def validate(model: type[Fields], values: dict[str, object], text: str, first_li
 
 def _outline(text: str, start: int) -> Section:
     body, line = text[start:], line_at(text, start)
-    path = [Section(0, "", line)]
+    path = [Section(0, "", line, start)]
     end = counted = 0
     for headings, match in enumerate(scan(_HEADING, body), 1):
         if not match["hit"]:
@@ -143,7 +131,8 @@ def _outline(text: str, start: int) -> Section:
         if headings > MAX_HEADINGS:
             raise FormatError(line, f"This file is over the limit of {MAX_HEADINGS:,} headings.")
         counted, end = match.start(), match.end()
-        section = Section(len(match["hashes"]), _CLOSING_HASHES.sub("", match["title"].strip()).strip(), line)
+        title = _CLOSING_HASHES.sub("", match["title"].strip()).strip()
+        section = Section(len(match["hashes"]), title, line, start + counted)
         while path[-1].level >= section.level:
             path.pop()
         path[-1].children.append(section)
@@ -154,8 +143,11 @@ def _outline(text: str, start: int) -> Section:
 
 def _trim(text: str) -> str:
     """Drop comments, blank edges, and a closing rule, which only parts a section from the next."""
-    head, _, last = without_comments(text).rstrip().rpartition("\n")
-    return (head if _RULE.fullmatch(last) else f"{head}\n{last}").strip("\n").rstrip()
+    text = without_comments(text).rstrip().lstrip("\n")
+    if not text.endswith(("-", "*", "_")):
+        return text
+    head, _, last = text.rpartition("\n")
+    return head.rstrip() if _RULE.fullmatch(last) else text
 
 
 def list_items(text: str, marker: str = BULLETED) -> tuple[str, list[str]]:
@@ -166,5 +158,5 @@ def list_items(text: str, marker: str = BULLETED) -> tuple[str, list[str]]:
     items = []
     for hit, end in zip(hits, [*(hit.start() for hit in hits[1:]), len(text)], strict=True):
         first, _, rest = text[hit.end() : end].partition("\n")
-        items.append(_trim(f"{first}\n{rest and textwrap.dedent(rest)}"))
+        items.append(_trim(f"{first}\n{textwrap.dedent(rest)}" if rest else first))
     return text[: hits[0].start()].strip(), items

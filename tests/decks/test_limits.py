@@ -33,7 +33,7 @@ def test_a_file_may_reach_each_limit():
         (card_text(more="## Problems\n### P\n```problem\n" + "answer 1\n" * 3000 + "```"), "24,000 characters"),
         (card_text(more="## Problems\n" + "".join(f"### {n}\n" for n in range(51))), "50 problems"),
         (card_text(front="a: " + "[" * 20_000), "16 KB"),
-        (card_text(front="a: " + "[" * 5000 + "]" * 5000), "200 deep"),
+        (card_text(front="a: " + "[" * 5000 + "]" * 5000), "not valid YAML"),
         (card_text("$" * 250_000), "no partner"),
         (card_text("`" * 250_000), "never closed"),
         (card_text(more="## Symbols\n- " + r"\(a\)" * 100), "Write each symbol"),
