@@ -73,6 +73,12 @@ def test_a_draft_outlives_its_tab_until_it_is_discarded(page):
     expect(later.get_by_label("Preview")).to_contain_text("The variance of a sample mean")
 
 
+def test_the_preview_follows_the_cursor_down_a_long_card(page, settings):
+    write(settings.own_cards, "long.md", card_text("".join(f"### Part {n} of it\nText.\n" for n in range(40))))
+    page.goto("/editor/files/long.md#line-83")
+    expect(page.get_by_role("heading", name="Part 39 of it")).to_be_in_viewport()
+
+
 def test_an_upload_is_checked_in_full_and_can_be_deleted(page, settings, tmp_path):
     page.goto("/editor")
     page.get_by_label("Markdown files and images").set_input_files(write(tmp_path, "bad.md", card_text(r"$\tr$")))

@@ -1,6 +1,7 @@
 // The editor: previews as you type, keeps unsaved text, and asks before a save that would lose something.
 import { showTrouble } from "../requests.js";
 import { dropDraft, keepDraft, keptDraft } from "./drafts.js";
+import { followCursor } from "./follow.js";
 import { drawLines, goToLine, showFaults } from "./lines.js";
 
 const UNREACHABLE = "Blankboard cannot be reached, so that was not saved. Your text is still here.";
@@ -57,6 +58,7 @@ async function drawPreview() {
   preview.classList.toggle("stale", !html);
   if (!html) return;
   preview.innerHTML = html;
+  if (document.activeElement === box) followCursor();
   // Live figures and wide formulas are set up on this event.
   preview.dispatchEvent(new Event("htmx:after:swap", { bubbles: true }));
 }
