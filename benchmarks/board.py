@@ -68,7 +68,7 @@ def fresh_board(page: Page, entries: list[dict[str, object]]) -> Board:
         page.request.post(f"{page.url}/delete")
     board = Board(page).start(CARD)
     for first in range(0, len(entries), 500):
-        assert page.request.post(f"{board.path}/ink", data=entries[first : first + 500]).ok
+        board.preload(entries[first : first + 500])
     board.reload()
     return board
 
@@ -92,7 +92,7 @@ def time_preview(board: Board, lines: int) -> list[float]:
     timings = []
     for n in range(20):
         page.evaluate(TIME_PREVIEW)
-        page.keyboard.insert_text(rf"$\frac{{{lines}}}{{x^{{{n}}}}}$ ")
+        page.keyboard.insert_text(rf"$\frac{{{lines}}}{{x^{{{n}}}}}$" + ("\n\n" if n % 3 == 2 else " "))
         timings.append(page.evaluate("painted") - DEBOUNCE_MS)
         time.sleep(0.05)
     return timings

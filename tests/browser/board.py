@@ -1,10 +1,12 @@
 """A stylus and fingers for the whiteboard, as real input events, and ways to see what they left."""
 
+import json
+
 from playwright.sync_api import expect
 
-# The centre of the dry ink within `reach` CSS pixels of a spot on the screen, and its amount.
-_INK_NEAR = """([x, y, reach]) => {
-  const canvas = document.querySelector(".surface canvas");
+# The centre of the ink within `reach` CSS pixels of a spot on the screen, and its amount.
+_INK_NEAR = """([x, y, reach, selector]) => {
+  const canvas = document.querySelector(selector);
   const box = canvas.getBoundingClientRect();
   if (!canvas.width) return null;
   const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
@@ -79,10 +81,10 @@ class Board:
         points = [self.on_screen(*place) | {"id": index} for index, place in enumerate(places)]
         self.input.send("Input.dispatchTouchEvent", {"type": f"touch{phase}", "touchPoints": points})
 
-    def ink_near(self, x, y, reach=8):
+    def ink_near(self, x, y, reach=8, canvas=".glass canvas"):
         self.settle()
         spot, corner = self.on_screen(x, y), self.on_screen(0, 0)
-        ink = self.page.evaluate(_INK_NEAR, [spot["x"], spot["y"], reach])
+        ink = self.page.evaluate(_INK_NEAR, [spot["x"], spot["y"], reach, canvas])
         return ink and {"x": ink["x"] - corner["x"], "y": ink["y"] - corner["y"], "amount": ink["amount"]}
 
     def lines(self, *ys):
@@ -92,6 +94,13 @@ class Board:
     @property
     def path(self):
         return self.page.locator("#attempt").get_attribute("data-url")
+
+    def preload(self, ink):
+        """Put ink on the server, as another device would."""
+        post = """([url, ink]) => fetch(url, {
+          method: "POST", headers: { "Content-Type": "application/json" }, body: ink,
+        }).then((reply) => reply.ok)"""
+        assert self.page.evaluate(post, [f"{self.path}/ink", json.dumps(ink)])
 
     def stored(self, path=None):
         """What the server holds once the browser has nothing left to send."""

@@ -1,36 +1,37 @@
 """The pen, driven by real stylus and touch events."""
 
+from dataclasses import replace
+
 import pytest
 from playwright.sync_api import expect
 
+from tests.access.support import PASSWORD, claim_path
 from tests.browser.board import Board
 
 PORTRAIT = {"width": 800, "height": 1200}
 
 
-@pytest.fixture(params=["secure", "plain HTTP"])
+@pytest.fixture
+def settings(settings, request):
+    """A tablet reaches a server that takes itself to be on a network, though the test's socket is on loopback."""
+    return replace(settings, host="0.0.0.0") if "tablet" in request.fixturenames else settings
+
+
+@pytest.fixture(params=["127.0.0.1", "tablet.test"])
 def tablet(request, new_page, server):
-    """Opens a board on a touch screen. On plain HTTP the browser withholds several of its interfaces."""
-
-    def forward(route):
-        headers = route.request.headers | {"origin": server.url}
-        route.fulfill(response=route.fetch(url=route.request.url.replace(origin, server.url), headers=headers))
-
-    origin = server.url if request.param == "secure" else "http://tablet.test"
-    pages = []
+    """Opens a board on a touch screen. Outside a secure context the browser withholds several of its interfaces."""
 
     def open_board(**options):
-        page = new_page(**{"base_url": origin, "has_touch": True, "viewport": PORTRAIT} | options)
-        pages.append(page)
-        if origin != server.url:
-            page.route(f"{origin}/**", forward)
-        board = Board(page).start()
-        assert page.evaluate("isSecureContext") == (request.param == "secure")
-        return board
+        defaults = {"base_url": f"http://{request.param}:{server.port}", "has_touch": True, "viewport": PORTRAIT}
+        page = new_page(**defaults | options)
+        page.goto(claim_path(server.app))
+        page.get_by_label("Password").fill(PASSWORD)
+        page.keyboard.press("Enter")
+        page.wait_for_url("**/")
+        assert page.evaluate("isSecureContext") == (request.param == "127.0.0.1")
+        return Board(page).start()
 
-    yield open_board
-    for page in pages:
-        page.unroute_all(behavior="ignoreErrors")
+    return open_board
 
 
 @pytest.fixture
@@ -94,6 +95,8 @@ def test_four_corners_survive_turning_and_collapsing(tablet):
 def test_ink_is_under_the_pen_when_zoomed_and_scrolled_by_two_fingers(tablet):
     # Zooming to 125% multiplies the pixel ratio and shrinks the viewport.
     board = tablet(device_scale_factor=2 * 1.25, viewport={"width": 640, "height": 960})
+    board.draw((100, 400))
+    board.page.wait_for_timeout(450)
     board.touch("Start", (200, 300))
     board.touch("Start", (200, 300), (300, 300))
     for y in (250, 163):
@@ -101,20 +104,28 @@ def test_ink_is_under_the_pen_when_zoomed_and_scrolled_by_two_fingers(tablet):
     board.touch("End")
     board.settle()
     assert board.surface.evaluate("surface => surface.scrollTop") == pytest.approx(137, abs=2)
-    board.draw((333.3, 222.2))
+    assert board.ink_near(100, 400 - 137)["y"] == pytest.approx(400 - 137, abs=1)
+    board.pen("down", 333.3, 222.2)
+    wet = board.ink_near(333.3, 222.2, canvas=".wet")
+    assert (wet["x"], wet["y"]) == pytest.approx((333.3, 222.2), abs=1)
+    board.pen("up", 333.3, 222.2)
     ink = board.ink_near(333.3, 222.2)
     assert (ink["x"], ink["y"]) == pytest.approx((333.3, 222.2), abs=1)
-    assert len(board.stored()["ink"]) == 1
+    for top in (1000, 300, 0):
+        board.surface.evaluate("(surface, top) => surface.scrollTop = top", top)
+        board.settle()
+    assert board.ink_near(100, 400)["y"] == pytest.approx(400, abs=1)
+    assert len(board.stored()["ink"]) == 2
 
 
-def test_a_full_board_paints_and_sends_only_the_new_stroke(tablet, server, api):
+def test_a_full_board_paints_and_sends_only_the_new_stroke(tablet):
     board = tablet()
     dots = [[100 + n % 50 * 150, 2000 + n // 50 * 80, 50, 0] for n in range(2000)]
     ink = [
         {"id": str(n), "kind": "stroke", "layer": "work", "at": n, "size": 20, "points": dot}
         for n, dot in enumerate(dots)
     ]
-    api.post(f"{server.url}{board.path}/ink", json=ink).raise_for_status()
+    board.preload(ink)
     board.reload()
     assert board.ink_near(10, 200)
     board.page.evaluate("""() => {
@@ -207,7 +218,7 @@ def test_after_reveal_only_the_red_layer_changes(board):
     expect(board.page.locator(".red-layer path")).to_have_count(1)
 
 
-def test_replay_shows_the_limit_and_the_pauses(board, server, api, clock):
+def test_replay_shows_the_limit_and_the_pauses(board, clock):
     def line(at, y):
         points = [500, y * 10, 50, 0, 1500, 0, 0, 500]
         return {"id": str(at), "kind": "stroke", "layer": "work", "at": at, "size": 30, "points": points}
@@ -216,7 +227,7 @@ def test_replay_shows_the_limit_and_the_pauses(board, server, api, clock):
         return [y for y in (50, 100, 150) if board.ink_near(120, y * 0.94, reach=15)]
 
     erasure = {"id": "e", "kind": "erase", "layer": "work", "at": 70_000, "strokes": ["1000"]}
-    api.post(f"{server.url}{board.path}/ink", json=[line(1000, 50), line(21_500, 100), line(67_000, 150), erasure])
+    board.preload([line(1000, 50), line(21_500, 100), line(67_000, 150), erasure])
     clock.move(seconds=80)
     board.reload()
     board.reveal()

@@ -14,6 +14,7 @@ const waiting = new Map(); // key → { url, body, json }
 let isSending = false;
 let isOnlyInMemory = false;
 let oneByOne = false;
+let hasAskedToSignIn = false;
 let timeout;
 
 // Storage may be full or switched off. The work then waits in memory, and leaving the page asks first.
@@ -81,6 +82,10 @@ async function deliver(batch) {
   }
   if (!reply.headers.get("Content-Type")?.startsWith("text/plain")) throw new Error("Not from Blankboard");
   const message = await reply.text();
+  if (reply.status === 401 && !hasAskedToSignIn) {
+    hasAskedToSignIn = true;
+    showTrouble(message, flush);
+  }
   if (reply.status !== 413 && reply.status !== 422) return message;
   if (batch.length > 1) {
     oneByOne = true;
@@ -102,7 +107,7 @@ async function flush() {
   const comfort = isOnlyInMemory ? "Keep this page open until your work is sent." : "Your work is kept on this device.";
   tell("delayed", cause && `${cause} ${comfort} Retrying…`);
   if (waiting.size) flushIn(cause ? RETRY_MS : 0);
-  else oneByOne = isOnlyInMemory = false;
+  else oneByOne = isOnlyInMemory = hasAskedToSignIn = false;
 }
 
 shelve((shelf) => {

@@ -57,6 +57,7 @@ export class Replay {
   #setOpen(isOpen) {
     this.#pen.isReplaying = isOpen;
     this.#panel.hidden = !isOpen;
+    this.#panel.closest(".board").classList.toggle("replaying", isOpen);
     this.#board.find(".replay-button").ariaPressed = isOpen;
   }
 
@@ -88,7 +89,9 @@ export class Replay {
       mark.dataset.label = `Limit ${time(limit)}`;
       mark.classList.toggle("early", limit < this.#duration / 2);
     }
-    this.#find(".pauses span").textContent = this.#pauses.length ? "Pauses" : "No pause over 20 seconds";
+    const legend = this.#find(".pauses span");
+    if (this.#pauses.length) Object.assign(legend, { className: "pause-key", textContent: "Pauses" });
+    else legend.textContent = "No pause over 20 seconds";
   }
 
   #jump(moment) {

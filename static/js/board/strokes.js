@@ -36,17 +36,16 @@ export class Stroke {
     return this.at + this.points.at(-1)[3];
   }
 
+  /** As SVG path data. */
   get outline() {
     const input = this.points.map(([x, y, pressure]) => [x, y, pressure / 100]);
     const shape = { size: this.size, thinning: 0.55, smoothing: 0.4, streamline: 0.25 };
-    return getStroke(input, { ...shape, simulatePressure: false, last: true });
+    const corners = getStroke(input, { ...shape, simulatePressure: false, last: true });
+    return `M${corners.map(([x, y]) => `${Math.round(x)},${Math.round(y)}`).join(" ")}Z`;
   }
 
   get path() {
-    if (!this.#path) {
-      this.#path = new Path2D();
-      for (const [x, y] of this.outline) this.#path.lineTo(x, y);
-    }
+    this.#path ??= new Path2D(this.outline);
     return this.#path;
   }
 

@@ -1,6 +1,7 @@
-// Paints ink. Two canvases the size of the window onto the board stay put while an empty sheet scrolls behind them:
-// one holds finished strokes and the other the stroke under the pen, so a new point costs the same on a full board.
+// Paints ink. Finished strokes are on a canvas the size of the window onto the board, which stays put while the sheet
+// scrolls. The stroke under the pen has a canvas of its own, so a new point costs the same on a full board.
 import { bottomOf, DEPTH, overlap, WIDTH } from "./strokes.js";
+import { WetInk } from "./wet.js";
 
 const clamp = (value, most) => Math.min(Math.max(Math.round(value), 0), most);
 
@@ -9,21 +10,22 @@ export class Surface {
   #dry;
   #wet;
   #strokes = [];
-  #wetStroke = null;
+  #width; // of the sheet, when the canvas was last fitted to it
   #colours = {};
-  #view = null; // the part of the board that the canvases show
+  #view = null; // the part of the board that the canvas shows
   #pixelsPerUnit = 0;
 
   constructor(element) {
     this.element = element;
     this.#sheet = element.querySelector(".sheet");
-    [this.#dry, this.#wet] = [...element.querySelectorAll("canvas")].map((canvas) => canvas.getContext("2d"));
+    this.#dry = element.querySelector("canvas").getContext("2d");
+    this.#wet = new WetInk(element.querySelector(".wet"));
     // Reveal resizes the board, and its frame must not wait for the ink.
     const refit = () => setTimeout(() => this.#fit());
     new ResizeObserver(refit).observe(element);
     addEventListener("resize", refit); // zooming changes the pixel ratio
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", refit);
-    element.addEventListener("scroll", () => this.#repaint());
+    element.addEventListener("scroll", () => this.#followScroll());
   }
 
   /** Board units in one CSS pixel. */
@@ -48,16 +50,16 @@ export class Surface {
     this.#strokes = strokes;
     this.#makeRoom();
     if (!this.#view) return;
-    if (removed.length > 20 || (removed.length && added.length)) return this.#repaint();
+    if (removed.length > 20 || (removed.length && added.length)) return this.#repaintWithin(this.#view);
     for (const stroke of removed) this.#repaintWithin(stroke.box);
-    for (const stroke of added) this.#fill(this.#dry, stroke);
+    for (const stroke of added) this.#fill(stroke);
   }
 
   /** Show the stroke that is being drawn, or none. */
   showWet(stroke) {
-    if (this.#view && this.#wetStroke) this.#wet.clearRect(...this.#rectangle(this.#wetStroke.box));
-    this.#wetStroke = stroke;
-    if (this.#view && stroke) this.#fill(this.#wet, stroke);
+    if (stroke && this.#view)
+      this.#wet.show(stroke, this.#colours[stroke.colour], (this.#width * devicePixelRatio) / WIDTH);
+    else this.#wet.clear();
   }
 
   bringIntoView({ box }) {
@@ -76,31 +78,40 @@ export class Surface {
     const height = this.element.clientHeight;
     if (!width || !height) return;
     // The same line stays at the top when the board changes width.
-    const keepsPlace = this.#view && width !== Number.parseFloat(this.#dry.canvas.style.width);
-    if (keepsPlace) this.element.scrollTop = (this.#view.top * width) / WIDTH;
-    for (const { canvas } of [this.#dry, this.#wet]) {
-      Object.assign(canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
-      Object.assign(canvas.style, { width: `${width}px`, height: `${(canvas.height * width) / canvas.width}px` });
-    }
-    this.#pixelsPerUnit = this.#dry.canvas.width / WIDTH;
+    if (this.#view && width !== this.#width) this.element.scrollTop = (this.#view.top * width) / WIDTH;
+    this.#width = width;
+    const { canvas } = this.#dry;
+    Object.assign(canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
+    Object.assign(canvas.style, { width: `${width}px`, height: `${(canvas.height * width) / canvas.width}px` });
+    this.#pixelsPerUnit = canvas.width / WIDTH;
     const style = getComputedStyle(this.element);
     for (const name of ["black", "blue", "green", "red"]) this.#colours[name] = style.getPropertyValue(`--pen-${name}`);
-    this.#repaint();
+    this.#aim();
+    this.#repaintWithin(this.#view);
   }
 
-  #repaint() {
+  // Puts the view where the sheet has scrolled to, on a whole pixel.
+  #aim() {
     const scale = this.#pixelsPerUnit;
+    const top = Math.round(this.element.scrollTop * this.unit * scale);
+    this.#view = { left: 0, right: WIDTH, top: top / scale, bottom: (top + this.#dry.canvas.height) / scale };
+    this.#dry.setTransform(scale, 0, 0, scale, 0, -top);
+  }
+
+  // What stays in view is moved, and only the strip that has come into view is painted.
+  #followScroll() {
     // A scroll that comes of a change in width is left to #fit.
-    const { width } = this.#sheet.getBoundingClientRect();
-    if (!scale || Math.abs(width - Number.parseFloat(this.#dry.canvas.style.width)) > 1) return;
-    const top = this.element.scrollTop * this.unit;
-    this.#view = { left: 0, right: WIDTH, top, bottom: top + this.#dry.canvas.height / scale };
-    for (const context of [this.#dry, this.#wet]) {
-      context.setTransform(scale, 0, 0, scale, 0, -top * scale);
-      context.clearRect(...this.#rectangle(this.#view));
-    }
-    for (const stroke of this.#strokes) this.#fill(this.#dry, stroke);
-    this.showWet(this.#wetStroke);
+    if (this.#sheet.getBoundingClientRect().width !== this.#width) return;
+    const [context, before] = [this.#dry, this.#view];
+    this.#aim();
+    const now = this.#view;
+    context.save();
+    context.resetTransform();
+    context.globalCompositeOperation = "copy";
+    context.drawImage(context.canvas, 0, Math.round((before.top - now.top) * this.#pixelsPerUnit));
+    context.restore();
+    if (now.top > before.top) this.#repaintWithin({ ...now, top: Math.max(now.top, before.bottom) });
+    else this.#repaintWithin({ ...now, bottom: Math.min(now.bottom, before.top) });
   }
 
   #repaintWithin(box) {
@@ -112,7 +123,7 @@ export class Surface {
     context.rect(left, top, width, height);
     context.clip();
     context.clearRect(left, top, width, height);
-    for (const stroke of this.#strokes) if (overlap(stroke.box, region)) this.#fill(context, stroke);
+    for (const stroke of this.#strokes) if (overlap(stroke.box, region)) this.#fill(stroke);
     context.restore();
   }
 
@@ -124,9 +135,9 @@ export class Surface {
     return [x0, y0 + origin, x1 - x0, y1 - y0];
   }
 
-  #fill(context, stroke) {
+  #fill(stroke) {
     if (!overlap(stroke.box, this.#view)) return;
-    context.fillStyle = this.#colours[stroke.colour];
-    context.fill(stroke.path);
+    this.#dry.fillStyle = this.#colours[stroke.colour];
+    this.#dry.fill(stroke.path);
   }
 }

@@ -10,10 +10,7 @@ export function toSvg(strokes) {
   const layers = ["work", "red"].map((layer) => {
     const paths = strokes
       .filter((stroke) => stroke.layer === layer)
-      .map(({ colour, outline }) => {
-        const corners = outline.map((point) => point.map(Math.round).join(",")).join(" ");
-        return `<path class="pen-${colour}" fill="${COLOURS[colour]}" d="M${corners}Z"/>`;
-      });
+      .map(({ colour, outline }) => `<path class="pen-${colour}" fill="${COLOURS[colour]}" d="${outline}"/>`);
     return `<g class="${layer}-layer">\n${paths.join("\n")}\n</g>`;
   });
   const size = `viewBox="0 0 ${WIDTH} ${height}" width="${WIDTH / 10}" height="${height / 10}"`;
