@@ -79,9 +79,11 @@ def test_work_held_up_past_reveal_is_sent_from_a_later_page(board, page, clock, 
     page.context.route("**/*?learner=*", hold_up)
     first = board.path
     board.line(50)
+    expect(page.locator(".unsent")).to_contain_text("Not now.")
+    if status == 401:
+        board.press("Dismiss")
     board.press("Keyboard")
     box(board).fill("typed in time")
-    expect(page.locator(".unsent")).to_contain_text("Not now.")
     clock.move(seconds=100)
     board.reveal()
     board.reload()
