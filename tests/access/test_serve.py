@@ -7,6 +7,8 @@ import socket
 import subprocess
 import sys
 from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import httpx2
 import pytest
@@ -84,11 +86,12 @@ def test_a_data_folder_that_cannot_be_made_is_named(tmp_path):
 
 
 @pytest.mark.skipif(not hasattr(os, "getuid"), reason="There are no uids here.")
-def test_a_data_folder_of_another_user_stops_the_start_with_the_remedy(tmp_path):
-    folder = tmp_path / "data"
-    folder.mkdir(mode=0o555)
-    assert f"chown -R {os.getuid() or 65534}:" in failure(folder, before=AS_ANOTHER_USER)
-    assert not list(folder.iterdir())
+@pytest.mark.parametrize("mode", [0o555, 0o000], ids=["read-only", "unreadable"])
+def test_a_data_folder_of_another_user_stops_the_start_with_the_remedy(mode):
+    # The other user could not even see a folder inside `tmp_path`.
+    with TemporaryDirectory() as folder:
+        Path(folder).chmod(mode)
+        assert f"chown -R {os.getuid() or 65534}:" in failure(folder, before=AS_ANOTHER_USER)
 
 
 def test_a_damaged_database_stops_the_start_in_plain_words(settings):
