@@ -1,9 +1,11 @@
 """Every route that the app has, tried by people who should get nothing from it."""
 
 import re
+from io import BytesIO
 
 import pytest
 from fastapi.routing import iter_route_contexts
+from PIL import Image
 from sqlmodel import SQLModel
 from starlette.routing import Mount
 
@@ -14,6 +16,7 @@ from tests.access.support import PAGE, bearer, token, visitor
 # Written out again, so that opening a route takes a change in two places.
 PUBLIC = {"/healthz", "/sign-in", "/welcome", "/pair"}
 PRIVATE_WORDS = "for Olive alone"
+TYPED = {"id": "draft", "layer": "work", "at": 0, "text": PRIVATE_WORDS}
 # Enough for most forms, so that a request gets as far as looking for the record.
 FORM = {"index": 0, "grade": "slipped", "note": "changed", "named": True, "minutes": 20, "loop": "research"}
 
@@ -29,8 +32,8 @@ def routes(app):
     return [(method, path) for method, path in found if path not in PUBLIC]
 
 
-def fill(path, id="x"):
-    values = {"id": id, "attempt_id": id, "card_id": "bessel", "deck_id": "generalization"}
+def fill(path, id="x", photo="1"):
+    values = {"id": id, "photo": photo, "card_id": "bessel", "deck_id": "generalization"}
     return re.sub(r"\{(\w+)[^}]*\}", lambda name: values.get(name[1], "1"), path)
 
 
@@ -55,6 +58,16 @@ def records(owner):
     owner.post(f"/attempts/{graded}/note", data={"note": PRIVATE_WORDS})
     assert PRIVATE_WORDS in owner.get(f"/attempts/{graded}").text
     return [graded, revealed, running, start("/mocks", **FORM)]
+
+
+@pytest.fixture
+def photo(owner, records):
+    """The id of a photo on the running attempt, which has typed work too."""
+    url, file = f"/attempts/{records[2]}", BytesIO()
+    Image.new("RGB", (8, 8)).save(file, "PNG")
+    owner.post(f"{url}/typed", json=TYPED)
+    assert PRIVATE_WORDS in owner.get(f"{url}/work").text
+    return owner.post(f"{url}/photos", content=file.getvalue()).json()[0]["id"]
 
 
 def test_static_files_are_all_that_is_mounted(app):
@@ -83,17 +96,19 @@ def test_a_token_opens_no_route_but_its_own(app, owner):
     assert opened_by(api) == {path for _, path in routes(app) if path.startswith("/api/")}
 
 
-def test_another_learner_sees_and_changes_nothing_of_the_owners(app, partner, records):
+def test_another_learner_sees_and_changes_nothing_of_the_owners(app, partner, records, photo):
     before = owners_rows(app)
     for method, path in routes(app):
         if path == "/sign-out":
             continue
-        unknown = partner.request(method, fill(path, "unknown"), data=FORM)
+        unknown = partner.request(method, fill(path, "unknown", photo), data=FORM)
         assert unknown.status_code != 401
         for private in [PRIVATE_WORDS, *records]:
             assert private.encode() not in unknown.content, (method, path)
         for id in records if fill(path, "unknown") != fill(path) else []:
-            theirs = partner.request(method, fill(path, id), data=FORM)
+            theirs = partner.request(method, fill(path, id, photo), data=FORM)
             assert theirs.status_code == unknown.status_code, (method, path)
             assert theirs.text.replace(id, "unknown") == unknown.text, (method, path)
+    own = partner.post("/cards/hat-matrix/start").headers["Location"]
+    assert partner.get(f"{own}/photos/{photo}").status_code == 404
     assert owners_rows(app) == before
