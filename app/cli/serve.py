@@ -74,11 +74,6 @@ def serve(host: str, port: int, base_url: str | None, data_dir: Path, no_browser
     uvicorn.Server(config).run([listener])
 
 
-# Click would refuse a folder that cannot be read before `serve` could give the remedy.
-_data_dir = next(option for option in serve.params if option.name == "data_dir")
-_data_dir.type = click.Path(path_type=Path, resolve_path=True, readable=False)
-
-
 def _listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:

@@ -9,20 +9,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
+# Repeated groups are atomic, `(?>(…)+)`, because Python 3.11.2 (Debian 12) mismatches the possessive `(…)++`.
 _SPAN = r"""
     (?P<fence> ^[ \t>]*+ (?P<ticks>`{3,}+|~{3,}+) [^`\n]*+ \n
         (?: .*? ^[ \t>]*+ (?P=ticks) [`~]*+ [ \t]*$ | (?P<open_fence>.*) ) )
   | (?=[$\\`<]) (?:
         (?<!`) (?P<run>`++) [^\n]{1,500}? (?<!`) (?P=run) (?!`)
       | (?P<comment> <!-- (?: .*?--> | (?P<open_comment>.*) ) )
-      | \$\$ (?P<display> (?: [^$\\\n]++ | \\. | \$(?!\$) | \n(?![ \t]*\n\#+[ ]) )++ ) \$\$
+      | \$\$ (?P<display> (?>(?: [^$\\\n]++ | \\. | \$(?!\$) | \n(?![ \t]*\n\#+[ ]) )+) ) \$\$
       | (?P<open_display> \$\$ )
-      | \\\[ (?P<bracket> (?: [^\\\n]++ | \\[^\[\]] | \n(?![ \t]*\n) )++ ) \\\]
-      | \\\( (?P<paren> (?: [^\\\n]++ | \\[^()] | \n(?![ \t]*\n) )++ ) \\\)
+      | \\\[ (?P<bracket> (?>(?: [^\\\n]++ | \\[^\[\]] | \n(?![ \t]*\n) )+) ) \\\]
+      | \\\( (?P<paren> (?>(?: [^\\\n]++ | \\[^()] | \n(?![ \t]*\n) )+) ) \\\)
       | \\.
       # A dollar beside a number, or a closer that looks like an opener, belongs to a price.
       | (?! (?:(?<=\d)|(?<=\d[ ])) \$\s ) \$ (?P<price>(?=\d))?+
-        (?P<inline> (?: [^$\\\n]++ | \\text\{[^{}\n]*+\} | \\. | \n(?![ \t]*+(?:\n|\#|\d+[.)][ ])) )++ )
+        (?P<inline> (?>(?: [^$\\\n]++ | \\text\{[^{}\n]*+\} | \\. | \n(?![ \t]*+(?:\n|\#|\d+[.)][ ])) )+) )
         (?: (?<![\s(]) \$ (?(price)(?!\d)) | (?<=\s) \$ (?=[\s.,;:)]|\Z) (?![ ]\d) )
     )
 """

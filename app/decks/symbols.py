@@ -10,7 +10,7 @@ from app.decks.spans import formulas
 
 _LONGEST_SYMBOL = 40  # tokens of TeX
 _TOKEN = re.compile(r"\\(?:text|operatorname\*?|mathrm|begin|end)\s*\{[^{}]*\}|\\[A-Za-z]+|\\.|[^\s{}]")
-_ENTRY = re.compile(r"((?>(?:\$[^$]+\$|\\\(.+?\\\))(?:,? and |,\s*)?)++)\s*+[:—–-]\s*(.+)", re.DOTALL)
+_ENTRY = re.compile(r"((?>(?>(?:\$[^$]+\$|\\\(.+?\\\))(?:,? and |,\s*)?)+))\s*+[:—–-]\s*(.+)", re.DOTALL)
 
 
 @dataclass(frozen=True, slots=True)

@@ -59,6 +59,10 @@ class Desk:
         on = {deck.id for deck in self.catalog.decks.values() if self.is_on(deck)}
         return [card for card in self.catalog.cards.values() if card.deck in on]
 
+    @property
+    def is_owner(self) -> bool:
+        return self.learner == learners.OWNER
+
     def is_on(self, deck: Deck) -> bool:
         return self.preferences.decks.get(deck.id, deck.enabled)
 

@@ -11,7 +11,7 @@ from app.store.learners import OWNER
 
 
 def _require_owner(tx: Transaction, desk: Desk) -> None:
-    if desk.learner != OWNER:
+    if not desk.is_owner:
         raise Refusal("Only the owner of this server can add or remove study partners.")
     access.own_account(tx, OWNER)
 
@@ -25,7 +25,7 @@ def _partner(tx: Transaction, desk: Desk, learner: int) -> Account:
 
 def listed(desk: Desk) -> list[Account]:
     with desk.db.read() as tx:
-        return [each for each in accounts.everyone(tx) if each.learner_id != OWNER and desk.learner == OWNER]
+        return [each for each in accounts.everyone(tx) if each.learner_id != OWNER and desk.is_owner]
 
 
 def invite(desk: Desk, name: str) -> str:

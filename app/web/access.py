@@ -10,7 +10,6 @@ from starlette.concurrency import run_in_threadpool
 
 from app.practice import access, partners, passwords
 from app.settings import tidy_address
-from app.store.learners import OWNER
 from app.web.addresses import is_own_machine
 from app.web.credentials import COOKIE, FEED, device_name, keep_sign_in, origin_of
 from app.web.sign_in import Text, with_hashing
@@ -32,7 +31,7 @@ def _panel(visit: Visit, *, sign_in: str = "", address: str | None = None, **new
     return visit.render(
         "access/panel.html",
         account=access.account(desk),
-        is_owner=desk.learner == OWNER,
+        is_owner=desk.is_owner,
         is_local=settings.is_local,
         needs_address=not (settings.base_url or settings.is_local) and is_own_machine(visit.request.url.netloc),
         address=address or "",

@@ -5,11 +5,9 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
-from app.paths import ROOT
 from tests.access.support import PASSWORD, claim_path
+from tests.browser.axe import expect_accessible
 from tests.browser.board import Board
-
-AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 
 
 @pytest.fixture
@@ -21,11 +19,6 @@ def settings(settings):
 @pytest.fixture
 def tablet(new_page, server):
     return new_page(base_url=f"http://tablet.test:{server.port}", viewport={"width": 820, "height": 1180})
-
-
-def expect_accessible(page):
-    page.evaluate(AXE.read_text("utf-8"))
-    assert page.evaluate("async () => (await axe.run()).violations") == []
 
 
 def set_password(page, link):

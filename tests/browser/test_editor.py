@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from app.paths import ROOT
+from tests.browser.axe import expect_accessible
 from tests.decks.files import card_text, write
 from tests.support import SMALLEST_CARD
 
@@ -97,6 +97,4 @@ def test_the_pages_fit_and_pass_axe(new_page, settings, width, scheme):
     for path in ("/editor", "/editor/files/bad.md"):
         page.goto(path)
         expect(page.get_by_text("Undefined control sequence")).to_be_visible()
-        page.evaluate((ROOT / "node_modules/axe-core/axe.min.js").read_text("utf-8"))
-        assert page.evaluate("async () => (await axe.run()).violations") == []
-        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        expect_accessible(page)

@@ -1,7 +1,5 @@
 """The live figures in the real app. Every page also fails on a script error or a breach of the CSP."""
 
-from pathlib import Path
-
 import numpy as np
 import pytest
 from numpy.polynomial import Legendre
@@ -11,9 +9,9 @@ from scipy.optimize import minimize_scalar
 from scipy.stats import norm
 
 from app.decks.model import FIGURES
+from tests.browser.axe import expect_accessible
 from tests.cards import example
 
-AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 PHONE = {"viewport": {"width": 380, "height": 800}, "has_touch": True, "is_mobile": True}
 PAGES = {
     "least-squares": "/decks/regression/least-squares",
@@ -235,8 +233,7 @@ def test_a_figure_fits_a_phone_and_works_by_keyboard(new_page, name):
         before = figure.drawing()
         slider.press("ArrowRight")
         assert figure.drawing() != before
-    page.evaluate(AXE.read_text("utf-8"))
-    assert figure.root.evaluate("async figure => (await axe.run(figure)).violations") == []
+    expect_accessible(page, "figure[data-figure]")
 
 
 def centre(locator):

@@ -9,12 +9,11 @@ from fastapi import Depends, HTTPException
 from app.decks.outline import FormatError
 from app.decks.own_files import Changed, OwnFiles, Unfit
 from app.practice.errors import Refusal
-from app.store.learners import OWNER
 from app.web.visit import Here, Visit
 
 
 async def _own_files(visit: Here) -> AsyncIterator[OwnFiles]:
-    if visit.desk.learner != OWNER:
+    if not visit.desk.is_owner:
         raise HTTPException(403, "Only the owner of this Blankboard can write cards.")
     try:
         yield OwnFiles(visit.site.settings.own_cards)
