@@ -101,6 +101,8 @@ def _resolve(state: StateCore) -> None:
     for index, block in enumerate(state.tokens):
         children = block.children or []
         _resolve_links(children, setting)
+        if block.type == "th_open" and not state.tokens[index + 1].content:  # an empty corner is no header
+            block.tag = state.tokens[index + 2].tag = "td"
         if len(children) == 1 and children[0].type == "image" and state.tokens[index - 1].type == "paragraph_open":
             scheme, _, name = str(children[0].attrs["src"]).partition(":")
             if scheme == "figure" and name in FIGURES:

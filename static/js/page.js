@@ -20,21 +20,21 @@ const figures = new IntersectionObserver(
   { rootMargin: "300px" },
 );
 
-// A formula or table that scrolls sideways has to be reachable by keyboard.
+// A formula or table that scrolls sideways has to be reachable by keyboard. Each is, until it is laid out and fits.
 const scrollers = new ResizeObserver((entries) => {
-  for (const { target } of entries) {
+  for (const { target, contentRect } of entries) {
     if (target.scrollWidth > target.clientWidth) target.tabIndex = 0;
-    else target.removeAttribute("tabindex");
+    else if (contentRect.width && target !== document.activeElement) target.removeAttribute("tabindex");
   }
 });
 
 const watched = new WeakSet();
 function watch() {
-  scrollers.disconnect();
-  for (const element of document.querySelectorAll(".katex-display, .scrolls, pre")) scrollers.observe(element);
-  for (const figure of document.querySelectorAll("[data-figure]")) {
-    if (!watched.has(figure)) figures.observe(figure);
-    watched.add(figure);
+  for (const element of document.querySelectorAll(".katex-display, .scrolls, pre, [data-figure]")) {
+    if (watched.has(element)) continue;
+    watched.add(element);
+    if (element.dataset.figure) figures.observe(element);
+    else scrollers.observe(Object.assign(element, { tabIndex: 0 }));
   }
 }
 watch();
