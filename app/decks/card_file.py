@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
@@ -90,7 +91,12 @@ def _steps(derivation: Section) -> tuple[Step, ...]:
     if not count:
         return (Step("The derivation", lead),)
     first, *rest = [*map(_headed_step, derivation.children), *(_listed_step(*item) for item in enumerate(items, 1))]
-    return (replace(first, body=f"{lead}\n\n{first.body}".strip()), *rest)
+    # History knows a step by its name, so a repeated name is numbered.
+    steps, uses = [], Counter[str]()
+    for step in (replace(first, body=f"{lead}\n\n{first.body}".strip()), *rest):
+        uses[step.name] += 1
+        steps.append(step if uses[step.name] == 1 else replace(step, name=f"{step.name} ({uses[step.name]})"))
+    return tuple(steps)
 
 
 def _headed_step(section: Section) -> Step:

@@ -110,14 +110,14 @@ def _fixes(card: Card, tried: list[Attempt]) -> Iterator[Fix]:
         *(Fix("step", card, misses[step.name], len(tried), index) for index, step in enumerate(card.steps)),
         Fix("looked", card, sum("looked" in attempt.marks for attempt in counting), len(counting)),
         Fix("number", card, sum("wrong_number" in attempt.marks for attempt in counting), len(counting)),
-        Fix("time", card, sum(attempt.seconds > attempt.limit_seconds for attempt in counting), len(counting)),
+        Fix("time", card, sum(attempt.is_over_time for attempt in counting), len(counting)),
     ]
     return (fix for fix in found if fix.times >= _REPEATED)
 
 
 def _by_mark(counting: list[Attempt]) -> list[Share]:
     marks = Counter(mark for attempt in counting for mark in attempt.marks)
-    over_time = sum(attempt.seconds > attempt.limit_seconds for attempt in counting)
+    over_time = sum(attempt.is_over_time for attempt in counting)
     return [*(Share(mark, marks[mark], len(counting)) for mark in MARKS), Share("over_time", over_time, len(counting))]
 
 

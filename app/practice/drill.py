@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from app.decks.model import Card
 from app.practice import numbers
-from app.practice.attempts import changing, close, elapsed, new_attempt, require, stop_clock
+from app.practice.attempts import changing, close, elapsed, marks_of, new_attempt, require, stop_clock
 from app.practice.desk import Desk
 from app.store import attempts
 from app.store.attempt import REPAIRS, Attempt
@@ -33,8 +33,7 @@ def make_room(desk: Desk, tx: Transaction, card: Card) -> Attempt | None:
         if attempt.card == card.id:
             if attempt.kind not in REPAIRS:
                 return attempt
-            _leave(desk, attempt)
-            attempts.save(tx, attempt)
+            _leave(desk, tx, attempt)
             tx.flush()
     return None
 
@@ -57,26 +56,27 @@ def reveal(desk: Desk, id: str) -> Attempt:
 
 
 def give_up(desk: Desk, id: str) -> Attempt:
-    """A timed attempt is discarded, unless the learner has looked. Once revealed, it has to be graded or deleted."""
-    with changing(desk, id) as attempt:
-        if attempt.kind == "timed" and attempt.state == "running":
-            if attempt.marks:
-                attempt.number = None
-                close(desk, attempt)
-            else:
-                attempt.state = "discarded"
-        elif attempt.kind != "timed" and attempt.is_unfinished:
-            _leave(desk, attempt)
+    with desk.db.write() as tx:
+        attempt = require(desk, tx, id)
+        # Once revealed, a timed attempt has to be graded or deleted.
+        if attempt.state == "running" or (attempt.state == "revealed" and attempt.kind != "timed"):
+            _leave(desk, tx, attempt)
     return attempt
 
 
-def _leave(desk: Desk, attempt: Attempt) -> None:
-    """Leaving shows nothing, so the attempt keeps the time at which it last did."""
-    last_shown = attempt.finished_at
-    close(desk, attempt)
-    if last_shown:
-        attempt.finished_at = attempt.graded_at = last_shown
-        attempt.seconds = int((last_shown - attempt.started_at).total_seconds())
+def _leave(desk: Desk, tx: Transaction, attempt: Attempt) -> None:
+    """An attempt that has shown nothing is discarded. Any other is graded on what it holds."""
+    if attempt.finished_at:
+        # Leaving shows nothing more, so the times at which it last did are kept.
+        attempt.seconds = int((attempt.finished_at - attempt.started_at).total_seconds())
+        attempt.state, attempt.marks = "graded", marks_of(attempt)
+    elif attempt.marks:
+        numbers.forgo(desk, attempt)
+        close(desk, attempt)
+    else:
+        attempts.delete(tx, attempt)  # and its work with it; the row comes back, for a repeated request to find
+        attempt.state = "discarded"
+    attempts.save(tx, attempt)
 
 
 def seems_abandoned(desk: Desk, attempt: Attempt) -> bool:

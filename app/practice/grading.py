@@ -6,6 +6,7 @@ from app.decks.model import Card, Step
 from app.practice.attempts import card_of, changing, find
 from app.practice.desk import Desk
 from app.practice.errors import NotFound, Refusal, TooLarge
+from app.practice.histories import LATE_GRADING
 from app.practice.numbers import close_if_complete
 from app.store import attempts
 from app.store.attempt import Attempt, Grade, Recall, Spoken
@@ -13,8 +14,7 @@ from app.store.attempt import Attempt, Grade, Recall, Spoken
 MAX_NOTE = 2000
 
 
-def shown_step(desk: Desk, id: str, index: int) -> tuple[Card, Step]:
-    attempt = find(desk, id)
+def shown_step(desk: Desk, attempt: Attempt, index: int) -> tuple[Card, Step]:
     card = card_of(desk, attempt)
     is_revealed = attempt.state in ("revealed", "graded")
     if not 0 <= index < (len(card.steps) if is_revealed else attempt.shown):
@@ -30,6 +30,7 @@ def grade(desk: Desk, id: str, index: int, given: Grade) -> Attempt:
             for step in attempt.steps:
                 if step.index == index:
                     step.grade = given
+            attempt.graded_at = desk.now
             close_if_complete(desk, attempt)
     return attempt
 
@@ -40,7 +41,7 @@ def recall(desk: Desk, id: str, moves: Iterable[str], slip: str) -> Attempt:
         _require_graded(attempt)
         if attempt.recall is None:
             attempt.recall = Recall(moves=sorted(set(moves)), slip=_short(slip))
-            attempt.graded_at = desk.now
+            _extend_grading(desk, attempt)
     return attempt
 
 
@@ -57,7 +58,7 @@ def tick_spoken(desk: Desk, id: str, said: Iterable[int]) -> Attempt:
         _require_graded(attempt)
         if asked and attempt.spoken is None:
             attempt.spoken = Spoken(said=among(said, len(asked.points)), out_of=len(asked.points))
-            attempt.graded_at = desk.now
+            _extend_grading(desk, attempt)
     return attempt
 
 
@@ -71,10 +72,16 @@ def write_note(desk: Desk, id: str, note: str) -> Attempt:
     return attempt
 
 
-def last_note(desk: Desk, attempt: Attempt) -> str:
+def last_note(desk: Desk, card: str) -> str:
     """The latest note that an earlier attempt at the card left."""
     with desk.db.read() as tx:
-        return attempts.last_note(tx, desk.learner, attempt.card)
+        return attempts.last_note(tx, desk.learner, card)
+
+
+def _extend_grading(desk: Desk, attempt: Attempt) -> None:
+    """These stages are part of the learner's grading time, but one taken up days later must not move a standing."""
+    if attempt.finished_at and desk.now - attempt.finished_at <= LATE_GRADING:
+        attempt.graded_at = desk.now
 
 
 def _require_graded(attempt: Attempt) -> None:

@@ -13,7 +13,7 @@ from app.store.attempt import COUNTING, Attempt
 from app.store.database import Database, Transaction
 
 RECENT = 200
-_LATE_GRADING = timedelta(hours=1)
+LATE_GRADING = timedelta(hours=1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +75,7 @@ def _sightings(brief: attempts.Brief) -> Iterator[Sighting]:
     zone = ZoneInfo(brief.timezone)
     yield Sighting(brief.finished_at, zone, outcome(brief), brief.id)
     # Whoever grades last night's attempt this morning has seen the answer this morning.
-    if brief.graded_at and brief.graded_at - brief.finished_at > _LATE_GRADING:
+    if brief.graded_at and brief.graded_at - brief.finished_at > LATE_GRADING:
         yield Sighting(brief.graded_at, zone, "seen")
 
 

@@ -6,10 +6,11 @@ from statistics import median
 from app.decks.model import Card
 from app.practice.desk import Desk
 from app.protocol import plan as planner
-from app.protocol.plan import Day, Plan, PlanCard, Wishes
+from app.protocol.plan import Day, Entry, Plan, PlanCard, Wishes
 from app.protocol.rules import day_start, in_loop
 from app.protocol.standing import could_count, is_due
 from app.store import attempts
+from app.store.attempt import COUNTING
 
 _USUAL_GRADING_MINUTES = 4
 _LONGEST_GRADING_MINUTES = 15
@@ -38,7 +39,7 @@ def workload(desk: Desk) -> Workload:
         # Today's own attempts are left out, so that the day's list holds still.
         recent = attempts.briefs_before(tx, desk.learner, this_morning, _RECENT)
     grading = _grading_minutes(recent)
-    done = [brief for brief in today if brief.marks_or_counts]
+    done = [brief for brief in today if brief.state == "graded" and brief.kind in COUNTING]
     cards = [
         PlanCard(
             id=card.id,
@@ -68,9 +69,13 @@ def _grading_minutes(recent: list[attempts.Brief]) -> int:
     return min(max(round(median(spans)), 1), _LONGEST_GRADING_MINUTES)
 
 
+def to_start(desk: Desk, day: Day) -> list[tuple[Entry, Card]]:
+    """A day's cards, less those already under way."""
+    return [(entry, desk.card(entry.card)) for entry in day.entries if entry.card not in desk.unfinished]
+
+
 def next_card(desk: Desk) -> Card | None:
-    entries = workload(desk).today().entries
-    return desk.card(entries[0].card) if entries else None
+    return next((card for _, card in to_start(desk, workload(desk).today())), None)
 
 
 def one_more(desk: Desk) -> Card | None:

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from app.decks.model import Card, Page, Question
 from app.practice.desk import Desk
+from app.practice.drill import at_stake
 from app.practice.errors import NotFound
 from app.practice.grading import among
 from app.store import results
@@ -31,8 +32,9 @@ def bank(desk: Desk, card: str = "", levels: Iterable[int] = (), last: str = "")
     pairs = desk.catalog.questions_for(card) if card else [(c, q) for c in desk.cards_on for q in c.questions]
     with desk.db.read() as tx:
         latest = results.last_of_each(tx, desk.learner, "question")
-    wanted = set(levels)
-    listed = (Listed(c, q, latest.get((c.id, q.id))) for c, q in pairs if not wanted or q.level in wanted)
+    wanted, spoilers = set(levels), {attempt.card for attempt in at_stake(desk)}
+    listed = (Listed(c, q, latest.get((c.id, q.id))) for c, q in pairs if c.id not in spoilers)
+    listed = (each for each in listed if not wanted or each.question.level in wanted)
     return [each for each in listed if last in ("", each.last)]
 
 

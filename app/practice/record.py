@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 from app.practice.attempts import changing, marks_of, new_attempt
 from app.practice.desk import Desk
 from app.practice.errors import Refusal
+from app.practice.histories import outcome
 from app.protocol.rules import Mark, NumberOutcome, in_order
 from app.store import attempts
 from app.store.attempt import COUNTING, Attempt, Correction, Grade
@@ -54,7 +55,10 @@ def correct(
         if attempt.kind in COUNTING and attempt.next_step and attempt.is_clean:
             raise Refusal("An attempt is clean only if every step was right. Grade each one, or delete the attempt.")
         if attempt != before:
-            attempt.corrections.append(Correction(at=desk.now, marks=before.marks, seconds=before.seconds))
+            missed = [step.name for step in before.misses]
+            attempt.corrections.append(
+                Correction(at=desk.now, marks=before.marks, seconds=before.seconds, missed=missed)
+            )
     return attempt
 
 
@@ -68,4 +72,4 @@ def delete(desk: Desk, id: str) -> Attempt | None:
 def all_graded(desk: Desk) -> list[attempts.Brief]:
     """Every attempt that marks or counts, in order of finish time."""
     with desk.db.read() as tx:
-        return [brief for brief in attempts.briefs(tx, desk.learner) if brief.marks_or_counts]
+        return [brief for brief in attempts.briefs(tx, desk.learner) if outcome(brief) != "seen"]

@@ -31,7 +31,7 @@ def _start(desk: Desk, card_id: str, new_id: str, kind: Kind, first: int) -> Att
         if under_way := make_room(desk, tx, card):
             return under_way
         attempt = new_attempt(desk, tx, card, new_id, kind, range(first, len(card.steps)))
-        attempt.shown, attempt.finished_at = first, desk.now
+        attempt.shown, attempt.finished_at = first, desk.now if first else None
         attempts.save(tx, attempt)
     return attempt
 

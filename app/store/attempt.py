@@ -1,5 +1,6 @@
 """The record of one try at a card."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Literal
 
@@ -45,6 +46,9 @@ class Recall(BaseModel):
     slip: str
     named_slip: bool | None = None
 
+    def names(self, moves: Iterable[str]) -> bool:
+        return set(self.moves) == set(moves)
+
 
 class Spoken(BaseModel):
     question: str = ""  # a mock's follow-up, from the bank; empty for the card's own “How it's asked”
@@ -59,6 +63,7 @@ class Correction(BaseModel):
     at: datetime
     marks: list[Mark]
     seconds: int
+    missed: list[str]  # the names of steps
 
 
 class Attempt(Owned):
@@ -72,7 +77,7 @@ class Attempt(Owned):
     limit_seconds: int
     started_at: datetime
     finished_at: datetime | None = None  # Reveal; for a repair, the last time that it showed a step
-    graded_at: datetime | None = None
+    graded_at: datetime | None = None  # the latest grade
     seconds: int = 0
     marks: list[Mark] = Field(default_factory=list, sa_type=JSON)
     shown: int = 0  # steps on view before Reveal: hints, or those that a repair gives
@@ -90,6 +95,10 @@ class Attempt(Owned):
     @property
     def is_clean(self) -> bool:
         return is_clean(self.marks, self.seconds, self.limit_seconds)
+
+    @property
+    def is_over_time(self) -> bool:
+        return self.seconds > self.limit_seconds
 
     @property
     def owes_number(self) -> bool:

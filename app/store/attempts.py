@@ -10,7 +10,7 @@ from sqlalchemy.dialects.sqlite import insert
 from sqlmodel import Field, col, select
 
 from app.protocol.rules import Mark
-from app.store.attempt import COUNTING, Attempt, Kind, State
+from app.store.attempt import Attempt, Kind, State
 from app.store.database import Transaction
 from app.store.learners import Owned
 
@@ -51,10 +51,6 @@ class Brief(NamedTuple):
     limit_seconds: int
     marks: list[Mark]
 
-    @property
-    def marks_or_counts(self) -> bool:
-        return self.state == "graded" and self.kind in COUNTING
-
 
 def save(tx: Transaction, attempt: Attempt) -> None:
     tx.merge(AttemptRow(**dict(attempt)))
@@ -63,6 +59,7 @@ def save(tx: Transaction, attempt: Attempt) -> None:
 
 def delete(tx: Transaction, attempt: Attempt) -> None:
     tx.delete(tx.get_one(AttemptRow, (attempt.learner_id, attempt.id)))
+    tx.flush()
     restamp(tx, attempt.learner_id, attempt.card)
 
 

@@ -15,7 +15,7 @@ Milliseconds = Annotated[int, pydantic.Field(ge=0, lt=2**53)]  # since the attem
 
 
 class OfAttempt(Owned):
-    """Goes when its attempt is deleted or, by a trigger, discarded."""
+    """Goes when its attempt is deleted or discarded."""
 
     attempt: str = Field(primary_key=True)
 

@@ -8,9 +8,10 @@ from fastapi import APIRouter
 from pydantic import AwareDatetime, BaseModel, Field
 
 from app.practice import planning, preferences, record
-from app.protocol.rules import Mark, is_clean
+from app.practice.histories import outcome
+from app.protocol.rules import Mark
 from app.protocol.standing import Reason, State
-from app.store.attempt import Attempt
+from app.store.attempt import Attempt, Kind
 from app.store.attempts import Brief
 from app.store.learners import DailyMinutes, Preferences, ZoneName
 from app.web.forms import MAX_SECONDS, ClientId
@@ -45,6 +46,7 @@ class AttemptIn(BaseModel, extra="forbid", coerce_numbers_to_str=True):
 class AttemptOut:
     id: str
     card: str
+    kind: Kind
     finished_at: datetime | None
     seconds: int
     marks: list[Mark]
@@ -133,11 +135,12 @@ def _attempt_out(attempt: Attempt | Brief) -> AttemptOut:
     return AttemptOut(
         id=attempt.id,
         card=attempt.card,
+        kind=attempt.kind,
         finished_at=attempt.finished_at,
         seconds=attempt.seconds,
         marks=attempt.marks,
         limit_seconds=attempt.limit_seconds,
-        clean=is_clean(attempt.marks, attempt.seconds, attempt.limit_seconds),
+        clean=outcome(attempt) == "clean",
         timezone=attempt.timezone,
     )
 

@@ -9,6 +9,7 @@ from app.practice import attempts, grading, numbers
 from app.store.attempt import Attempt, Grade
 from app.web import stages
 from app.web.forms import Ticks, Typed
+from app.web.look import gate_attempt
 from app.web.mock import move_mock_on
 from app.web.visit import Here, Visit
 
@@ -42,15 +43,17 @@ def grade(
 
 @router.get("/steps/{index}/text")
 def step_text(visit: Here, id: str, index: int) -> Response:
-    card, step = grading.shown_step(visit.desk, id, index)
-    return visit.render("attempt/step_text.html", card=card, step=step)
+    attempt = attempts.find(visit.desk, id)
+    card, step = grading.shown_step(visit.desk, attempt, index)
+    return gate_attempt(visit, attempt) or visit.render("attempt/step_text.html", card=card, step=step)
 
 
 @router.get("/steps/{index}/symbols")
 def step_symbols(visit: Here, id: str, index: int) -> Response:
-    card, step = grading.shown_step(visit.desk, id, index)
+    attempt = attempts.find(visit.desk, id)
+    card, step = grading.shown_step(visit.desk, attempt, index)
     symbols = visit.desk.catalog.symbols(card, step.body, step.symbols)
-    return visit.render("parts/symbols.html", source=card, symbols=symbols)
+    return gate_attempt(visit, attempt) or visit.render("parts/symbols.html", source=card, symbols=symbols)
 
 
 @router.post("/number")

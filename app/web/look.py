@@ -5,6 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Response
 
 from app.practice import drill
+from app.store.attempt import Attempt
+from app.web.templating import attempt_path
 from app.web.visit import Here, Visit
 
 router = APIRouter()
@@ -20,6 +22,11 @@ def gate(visit: Visit, card: str | None = None, back_to: str = "") -> Response |
     if visit.is_htmx:
         return visit.redirect(back_to or here)
     return visit.render("look.html", at_stake=at_stake, then=back_to or here.rstrip("?"))
+
+
+def gate_attempt(visit: Visit, attempt: Attempt) -> Response | None:
+    """An earlier attempt at a card gives its answer away. The one under way does not."""
+    return None if attempt.is_unfinished else gate(visit, attempt.card, attempt_path(attempt.id))
 
 
 @router.post("/look")

@@ -7,8 +7,8 @@ from fastapi import APIRouter, Depends, Request, Response
 
 from app.practice import attempts, photos
 from app.practice.errors import TooLarge
+from app.web.look import gate_attempt
 from app.web.visit import Here, Visit
-from app.web.work import gate_work
 
 router = APIRouter(prefix="/attempts/{id}/photos")
 
@@ -36,7 +36,7 @@ def add(visit: Here, id: str, file: Annotated[bytes, Depends(_file)]) -> list[di
 @router.get("/{photo}")
 def show(visit: Here, id: str, photo: str) -> Response:
     attempt = attempts.find(visit.desk, id)
-    return gate_work(visit, attempt) or Response(photos.jpeg(visit.desk, attempt, photo), media_type="image/jpeg")
+    return gate_attempt(visit, attempt) or Response(photos.jpeg(visit.desk, attempt, photo), media_type="image/jpeg")
 
 
 @router.post("/{photo}/remove")

@@ -97,7 +97,7 @@ def what_happened(attempt: Attempt) -> str:
             parts.append(
                 f"{'skipped' if attempt.number and attempt.number.outcome == 'skipped' else 'missed'} the number"
             )
-    if is_counting and attempt.seconds > attempt.limit_seconds:
+    if is_counting and attempt.is_over_time:
         parts.append(f"ran {clock(attempt.seconds - attempt.limit_seconds)} over")
     if parts or is_counting:
         return listed(parts) or f"clean in {clock(attempt.seconds)}"

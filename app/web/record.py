@@ -57,7 +57,9 @@ def log(visit: Here, card_id: str, form: Annotated[Logged, Form()]) -> Response:
         raise Refusal("Say how long the attempt took.")
     if card.asks_a_number and not form.number:
         raise Refusal("Say how the number went.")
-    finished_at = form.finished_at.replace(tzinfo=desk.zone)
+    # The form gives a minute. Its end is meant, so that whatever was seen during that minute comes first.
+    typed = form.finished_at.replace(tzinfo=desk.zone)
+    finished_at = typed if typed > desk.now else min(typed.replace(second=59), desk.now)
     marks = with_number(form.mark, form.number, form.total_seconds, card.limit_seconds)
     record.log(desk, form.id, card.id, finished_at, form.total_seconds, marks)
     return visit.redirect(attempt_path(form.id))

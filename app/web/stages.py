@@ -9,7 +9,7 @@ from app.practice import drill, grading, mock, planning, problems
 from app.practice.attempts import card_of, elapsed
 from app.practice.desk import Desk
 from app.store.attempt import Attempt
-from app.web.look import gate
+from app.web.look import gate_attempt
 from app.web.templating import attempt_path
 from app.web.visit import Visit
 
@@ -23,7 +23,7 @@ def show(visit: Visit, attempt: Attempt, wanted: Stage | None = None, **context:
     desk = visit.desk
     if attempt.state == "discarded":
         return visit.redirect("/")
-    if attempt.state == "graded" and (warning := gate(visit, attempt.card, back_to=attempt_path(attempt.id))):
+    if warning := gate_attempt(visit, attempt):
         return warning
     card = card_of(desk, attempt)
     interview = mock.find(desk, attempt.mock) if attempt.mock else None
@@ -84,7 +84,7 @@ def _needs(desk: Desk, attempt: Attempt, card: Card, stage: Stage) -> dict[str, 
         case "follow_up":
             return {"question": mock.follow_up(card, attempt)}
         case "steps":
-            note = grading.last_note(desk, attempt)
+            note = grading.last_note(desk, attempt.card)
             return {"current": attempt.next_step, "show_all": desk.preferences.all_steps, "note": note}
         case "number":
             return {"asked": asked, "verdict": None, "typed": []}

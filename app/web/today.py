@@ -21,7 +21,7 @@ def today(visit: Here, later: BackgroundTasks) -> Response:
     desk = visit.desk
     workload = planning.workload(desk)
     day = workload.today()
-    queue = [(entry, desk.card(entry.card)) for entry in day.entries if entry.card not in desk.unfinished]
+    queue = planning.to_start(desk, day)
     unfinished = [each for each in desk.unfinished.values() if each.kind != "mock"]
     open_mocks = [each.mock for each in desk.unfinished.values() if each.mock]
     open_mocks += [each.id for each in mock.latest(desk, 1) if not each.ended_at]

@@ -9,13 +9,11 @@ from pydantic_core import to_json
 
 from app.practice import attempts, photos, preferences, work
 from app.practice.preview import preview
-from app.store.attempt import Attempt
 from app.store.drafts import Text
 from app.store.ink import Entry
 from app.store.work import Milliseconds, WorkId
-from app.web.look import gate
-from app.web.templating import attempt_path
-from app.web.visit import Here, Visit
+from app.web.look import gate_attempt
+from app.web.visit import Here
 
 router = APIRouter()
 
@@ -25,20 +23,15 @@ class SentText(Text):
 
 
 def _same_learner(visit: Here, learner: int | None = None) -> None:
-    """To anyone else the attempt would seem to be gone, and the browser would drop the work that it holds."""
+    """Refuses work held for another learner. Told that the attempt was gone, the browser would drop it."""
     if learner not in (None, visit.desk.learner):
         raise HTTPException(409, "Someone else is now signed in on this browser.")
-
-
-def gate_work(visit: Visit, attempt: Attempt) -> Response | None:
-    """Earlier work on a card gives its answer away. An unfinished attempt's own work does not."""
-    return None if attempt.is_unfinished else gate(visit, attempt.card, attempt_path(attempt.id))
 
 
 @router.get("/attempts/{id}/work")
 def stored_work(visit: Here, id: str) -> Response:
     attempt = attempts.find(visit.desk, id)
-    if warning := gate_work(visit, attempt):
+    if warning := gate_attempt(visit, attempt):
         return warning
     found = work.of_attempt(visit.desk, attempt)._asdict()
     found["photos"] = [photo._asdict() for photo in photos.of_attempt(visit.desk, attempt)]

@@ -16,11 +16,6 @@ def _create(table: str, *columns: sa.schema.SchemaItem) -> None:
         *columns,
         sa.ForeignKeyConstraint(["learner_id", "attempt"], ["attempt.learner_id", "attempt.id"], ondelete="CASCADE"),
     )
-    # A discarded attempt keeps its row, so no cascade would reach its work.
-    op.execute(
-        f"CREATE TRIGGER discard_{table} AFTER UPDATE OF state ON attempt WHEN new.state = 'discarded' "
-        f"BEGIN DELETE FROM {table} WHERE learner_id = new.learner_id AND attempt = new.id; END"
-    )
 
 
 def upgrade() -> None:

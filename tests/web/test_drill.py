@@ -8,6 +8,7 @@ from tests.support import FULL_CARD
 from tests.web.learner import answer, drill, grade, log, stage, standing, start, stored, text
 
 SECRETS = ["Centre on", "Take expectations", "hidden centre", "divisor is four", "true mean", "Five rows", "hugs"]
+SECRETS += ["second term", "first sum", "A large sample"]
 
 
 def graded(client):
@@ -22,7 +23,16 @@ def test_nothing_but_the_statement_and_its_symbols_comes_before_reveal(client, c
     url = start(client, "full")
     paths = [url, f"{url}/symbols", f"{url}/steps?all=true", f"{url}/steps/0/text", f"{url}/steps/0/symbols"]
     paths += [f"{url}?stage={name}" for name in ("number", "check", "recall", "spoken", "result")]
-    paths += ["/", "/cards?q=sample", "/progress", "/problems", "/cards/full", f"/attempts/{earlier}"]
+    paths += [f"/attempts/{earlier}/steps/0/{part}" for part in ("text", "symbols")]
+    paths += [
+        "/questions?card=full",
+        "/",
+        "/cards?q=sample",
+        "/progress",
+        "/problems",
+        "/cards/full",
+        f"/attempts/{earlier}",
+    ]
     paths += [f"/cards/full/{part}" for part in ("problems", "symbols", "grid", "questions/a-large-sample")]
 
     for path in paths:

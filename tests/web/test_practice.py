@@ -89,6 +89,7 @@ def test_a_mock_gives_no_feedback_until_the_end_and_only_a_missed_step_marks(cli
 
     assert all(words in text(debrief) for words in ("Debrief", "Retry from step 1", "Wrong.", "one part in a million"))
     assert (standing(client, "bessel")["state"], standing(client, "full")["state"]) == ("marked", "new")
+    assert [(each["kind"], each["marks"]) for each in client.get("/api/attempts").json()] == [("mock", ["stalled"])]
 
 
 def test_a_mock_can_be_ended_early_and_left_ungraded(client):

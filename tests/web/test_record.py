@@ -72,7 +72,7 @@ def test_logging_by_page_asks_about_the_number(client, number, state):
     client.post("/cards/full/log", data=form)
 
     assert standing(client, "full")["state"] == state
-    assert all(each["finished_at"] == "2026-01-05T18:30:00Z" for each in client.get("/api/attempts").json())
+    assert all(each["finished_at"] == "2026-01-05T18:30:59Z" for each in client.get("/api/attempts").json())
 
 
 @pytest.mark.parametrize("id", ["a", "my script #1?", 7])

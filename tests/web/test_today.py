@@ -52,7 +52,7 @@ def test_a_due_card_is_not_offered_while_it_could_not_count(client, clock):
     clock.move(days=2)
     assert "bessel" in planned(client)
 
-    start(client, "bessel", "guided")
+    client.post(f"{start(client, 'bessel', 'guided')}/show", data={"index": 0})
     assert "bessel" not in planned(client)
     assert "bessel" in planned(client, 1)
 
@@ -184,3 +184,12 @@ def test_a_wrong_address_gets_a_plain_page(client, path):
 
     assert page.status_code == 404
     assert "Go to Today" in text(page)
+
+
+def test_steps_with_one_name_are_told_apart(client, clock, settings):
+    card = "# T\n## Statement\nS\n## Derivation\n1. Substitute: a\n2. Expand: b\n3. Substitute: c\n"
+    (settings.own_cards / "twice.md").write_text(card, "utf-8")
+    for _ in range(2):
+        drill(client, clock, "twice", "right", "right", "slipped")
+
+    assert "Retry from step 3" in text(client.get("/progress"))

@@ -1,0 +1,66 @@
+"""A clean attempt counts only if the answer has not just been seen, however it was seen."""
+
+import pytest
+
+from tests.web.learner import answer, drill, grade, log, only_own_cards, standing, start, text
+
+
+@pytest.mark.parametrize(("how", "then"), [("retry", "reveal"), ("guided", "show")])
+def test_grading_part_of_an_old_repair_is_seeing_the_answer(client, clock, how, then):
+    log(client, clock, "bessel")
+    clock.move(minutes=1)
+    url = start(client, "bessel", how, index=0, name="Centre on the true mean")
+    client.post(f"{url}/{then}", data={"index": 0})
+    clock.move(days=7)
+    grade(client, url, "slipped")
+
+    drill(client, clock, "bessel", "right", "right")
+    assert standing(client, "bessel")["state"] == "passed"
+
+
+def test_a_guided_pass_that_showed_nothing_does_not_cost_the_day(client, clock):
+    client.post(f"{start(client, 'bessel', 'guided')}/give-up")
+    drill(client, clock, "bessel", "right", "right")
+
+    assert standing(client, "bessel")["state"] == "passed"
+
+
+def test_a_stage_left_open_for_days_moves_no_standing(client, clock):
+    url = drill(client, clock, "full", "slipped", "right")
+    answer(client, url, "3")
+    clock.move(days=2)
+    client.post(f"{url}/recall")
+    clock.move(minutes=1)
+    log(client, clock, "full")
+    before = standing(client, "full")
+    clock.move(days=1)
+    client.post(f"{url}/spoken")
+
+    assert before["state"] == "passed"
+    assert standing(client, "full") == before
+
+
+def test_an_attempt_logged_in_the_minute_of_a_guided_pass_does_not_count(client, clock):
+    clock.move(seconds=5)
+    client.post(f"{start(client, 'bessel', 'guided')}/show", data={"index": 0})
+    clock.move(seconds=20)
+    client.post("/cards/bessel/log", data={"id": "a", "minutes": 2, "finished_at": "2026-01-05T19:00"})
+
+    assert len(client.get("/api/attempts").json()) == 1
+    assert standing(client, "bessel")["state"] == "new"
+
+
+def test_an_attempt_that_was_given_up_still_owes_its_number(client):
+    url = start(client, "full")
+    client.post(f"{url}/hint", data={"index": 0})
+    client.post(f"{url}/give-up")
+    client.post(f"{url}/correct", data={"minutes": 1, "step-0": "right", "step-1": "right"})
+
+    assert client.get("/api/attempts").json()[0]["marks"] == ["wrong_number"]
+
+
+def test_the_next_card_is_never_one_whose_clock_is_already_running(client, clock):
+    only_own_cards(client)
+    start(client, "full")
+
+    assert "Start the next card" not in text(client.get(drill(client, clock, "bessel", "right", "right")))
