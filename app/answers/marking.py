@@ -20,6 +20,7 @@ class Verdict:
     message: str = ""  # plain text: why it is unreadable, or which of several boxes are wrong
     slip: str = ""  # Markdown: what the card says to this wrong answer
     readings: tuple[str, ...] = ()  # TeX for each box; empty where it could not be read
+    boxes: tuple[int, ...] = ()  # the indexes of the wrong boxes
 
 
 def mark(recipe: Recipe, values: Values, typed: Sequence[str]) -> Verdict:
@@ -41,13 +42,13 @@ def mark(recipe: Recipe, values: Values, typed: Sequence[str]) -> Verdict:
             faults.append(f"Box {index + 1}: {error}" if several else str(error))
             continue
         if given is None or not box.tolerance.accepts(given, box.keys(where)):
-            wrong.append(str(index + 1))
+            wrong.append(index)
             slips += [slip for slip in box.slips if given and box.tolerance.accepts(given, slip.values(where))]
     if faults:
         return Verdict("unreadable", faults[0], readings=tuple(readings))
     if wrong:
         slip = fill(slips[0].message, recipe, values) if slips else ""
-        return Verdict("wrong", _which_are_wrong(wrong) if several else "", slip, tuple(readings))
+        return Verdict("wrong", _which_are_wrong(wrong) if several else "", slip, tuple(readings), tuple(wrong))
     return Verdict("right", readings=tuple(readings))
 
 
@@ -91,8 +92,8 @@ def _given(expression: Expression, where: Sequence[Values]) -> list[float] | Non
     return None if faults else given
 
 
-def _which_are_wrong(numbers: list[str]) -> str:
-    *others, last = numbers
+def _which_are_wrong(indexes: list[int]) -> str:
+    *others, last = (str(index + 1) for index in indexes)
     return f"Boxes {', '.join(others)} and {last} are wrong." if others else f"Box {last} is wrong."
 
 

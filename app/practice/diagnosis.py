@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from app.decks.model import MOVES, Card
 from app.practice.desk import Desk
-from app.practice.histories import RECENT
+from app.practice.histories import RECENT, outcome
 from app.practice.planning import workload
 from app.protocol.rules import MARKS, study_day
 from app.store import results
@@ -72,7 +72,7 @@ def diagnose(desk: Desk) -> Diagnosis:
         if attempt.card in open_to_view and len(by_card[attempt.card]) < _PER_CARD:
             by_card[attempt.card].append(attempt)
     cards = [(open_to_view[id], tried) for id, tried in by_card.items()]
-    cards.sort(key=lambda pair: -sum(not attempt.is_clean for attempt in pair[1]))
+    cards.sort(key=lambda pair: -sum(outcome(attempt) == "marked" for attempt in pair[1]))
     unmastered = [(card, tried) for card, tried in cards if desk.history(card.id).standing.state != "mastered"]
     worst = (max(_fixes(card, tried), key=_weight, default=None) for card, tried in unmastered)
     counting = [attempt for attempt in recent if attempt.kind in COUNTING]

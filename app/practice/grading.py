@@ -22,13 +22,13 @@ def shown_step(desk: Desk, attempt: Attempt, index: int) -> tuple[Card, Step]:
     return card, card.steps[index]
 
 
-def grade(desk: Desk, id: str, index: int, given: Grade) -> Attempt:
-    """Grade a step that the learner has been shown. A graded attempt changes only through a correction."""
+def grade(desk: Desk, id: str, index: int, given: Grade, was: Grade | None = None) -> Attempt:
+    """`was` is the grade that the page showed, so that a stale tab cannot overwrite a miss."""
     with changing(desk, id) as attempt:
         in_guided_pass = attempt.kind == "guided" and attempt.state == "running" and index < attempt.shown
         if attempt.state == "revealed" or in_guided_pass:
             for step in attempt.steps:
-                if step.index == index:
+                if step.index == index and step.grade == was:
                     step.grade = given
             attempt.graded_at = desk.now
             close_if_complete(desk, attempt)

@@ -19,6 +19,7 @@ from app.store.mocks import Mock
 
 LENGTHS = (20, 45)
 _TALK_SECONDS = 120  # allowed for a round's follow-up and number
+_MINUTES_A_CANDIDATE = 3  # more cards are drawn than fit, so that a quick learner does not run out
 _WEIGHTS = {"marked": 8, "passed": 4, "new": 2, "mastered": 1}
 
 
@@ -71,16 +72,11 @@ def _choose(desk: Desk, chance: Random, minutes: int, loop: Loop) -> list[str]:
     pool = [card for card in desk.cards_on if in_loop(card.loop, loop) and card.id not in desk.unfinished]
     # Sorting on exponential waits draws without replacement, in proportion to the weights.
     pool.sort(key=lambda card: chance.expovariate(_WEIGHTS[desk.history(card.id).standing.state]))
-    chosen, left = [], minutes * 60
-    for card in pool:
-        if card.limit_seconds + _TALK_SECONDS <= left:
-            chosen.append(card.id)
-            left -= card.limit_seconds + _TALK_SECONDS
-    return chosen
+    return [card.id for card in pool[: minutes // _MINUTES_A_CANDIDATE]]
 
 
 def advance(desk: Desk, id: str) -> None:
-    """Once a round is over, begin the next, or end the mock if the cards or the minutes have run out."""
+    """Once a round is over, begin the next, or end the mock if no card fits the minutes left."""
     with desk.db.write() as tx:
         interview = _load(desk, tx, id)
         if not interview.mock.ended_at and not interview.current:
@@ -90,9 +86,9 @@ def advance(desk: Desk, id: str) -> None:
 def _move_on(desk: Desk, tx: Transaction, interview: Interview) -> None:
     mock = interview.mock
     asked = max((mock.cards.index(each.card) + 1 for each in interview.rounds), default=0)
-    has_time = (desk.now - mock.started_at).total_seconds() < mock.minutes * 60
-    for card in desk.catalog.existing(mock.cards[asked:] if has_time else []):
-        if not make_room(desk, tx, card):
+    left = mock.minutes * 60 - (desk.now - mock.started_at).total_seconds()
+    for card in desk.catalog.existing(mock.cards[asked:]):
+        if card.limit_seconds + _TALK_SECONDS <= left and not make_room(desk, tx, card):
             attempts.save(tx, _round(desk, tx, mock, card))
             return
     mock.ended_at = desk.now

@@ -63,7 +63,7 @@ class Correction(BaseModel):
     at: datetime
     marks: list[Mark]
     seconds: int
-    missed: list[str]  # the names of steps
+    missed: list[str] = []  # the names of steps
 
 
 class Attempt(Owned):

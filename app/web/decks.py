@@ -29,7 +29,7 @@ def deck_page(visit: Here, deck_id: str) -> Response:
 @router.get("/decks/{deck_id}/{name}")
 def reference_page(visit: Here, deck_id: str, name: str, cover: bool = False) -> Response:
     page = _page(visit, deck_id, name)
-    if page.kind and (warning := gate(visit)):
+    if warning := gate(visit):
         return warning
     if page.kind == "sheet":
         return visit.render("decks/sheet.html", page=page, cover=cover, known=questions.blocks_known(visit.desk, page))

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Query, Response
+from pydantic import BaseModel
 
 from app.decks.model import Move
 from app.practice import attempts, grading, numbers
@@ -16,6 +17,12 @@ from app.web.visit import Here, Visit
 router = APIRouter(prefix="/attempts/{id}")
 
 
+class Graded(BaseModel):
+    grade: Grade
+    was: Grade | None = None
+    show_all: bool = False
+
+
 @router.get("/steps")
 def steps(
     visit: Here, id: str, at: int | None = None, show_all: Annotated[bool, Query(alias="all")] = False
@@ -27,18 +34,16 @@ def steps(
 
 
 @router.post("/steps/{index}")
-def grade(
-    visit: Here, id: str, index: int, grade: Annotated[Grade, Form()], show_all: Annotated[bool, Form()] = False
-) -> Response:
-    attempt = grading.grade(visit.desk, id, index, grade)
+def grade(visit: Here, id: str, index: int, form: Annotated[Graded, Form()]) -> Response:
+    attempt = grading.grade(visit.desk, id, index, form.grade, form.was)
     if attempt.mock and attempt.state == "graded":
         return visit.redirect(f"/mocks/{attempt.mock}")
-    if show_all and visit.is_htmx and attempt.state == "revealed" and attempt.next_step:
+    if form.show_all and visit.is_htmx and attempt.state == "revealed" and attempt.next_step:
         # Every step is on the page already, so only the grades are sent.
         response = visit.render("attempt/regraded.html", attempt=attempt, index=index)
         response.headers["HX-Reswap"] = "none"
         return response
-    return _onward(visit, attempt, show_all=show_all)
+    return _onward(visit, attempt, show_all=form.show_all)
 
 
 @router.get("/steps/{index}/text")

@@ -15,7 +15,16 @@ router = APIRouter()
 @router.get("/plan")
 def plan_page(visit: Here) -> Response:
     workload = planning.workload(visit.desk)
-    return visit.render("plan.html", plan=workload.plan(), workload=workload)
+    plan = workload.plan()
+    planned = {entry.card for day in plan.days for entry in day.entries}
+    never_tried = sum(id not in planned and not visit.desk.history(id).days for id in plan.at_risk)
+    return visit.render("plan.html", plan=plan, workload=workload, never_tried=never_tried)
+
+
+@router.get("/plan/outlook")
+def outlook(visit: Here) -> Response:
+    """A line for Today, which asks once it has painted: the whole plan is more than it needs to open."""
+    return visit.render("outlook.html", plan=planning.workload(visit.desk).plan())
 
 
 @router.post("/plan/day-off")

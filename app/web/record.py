@@ -1,6 +1,7 @@
 """Logging an attempt done elsewhere, and correcting or deleting one."""
 
 from typing import Annotated
+from uuid import NAMESPACE_URL, uuid5
 
 from fastapi import APIRouter, Form, Response
 from pydantic import BaseModel, Field, NaiveDatetime, TypeAdapter
@@ -10,7 +11,7 @@ from app.practice import record
 from app.practice.errors import Refusal
 from app.protocol.rules import Mark, NumberOutcome, with_number
 from app.store.attempt import Grade
-from app.web.forms import MAX_SECONDS, ClientId
+from app.web.forms import MAX_SECONDS
 from app.web.templating import attempt_path
 from app.web.visit import Here
 
@@ -31,7 +32,6 @@ class Account(BaseModel):
 
 
 class Logged(Account):
-    id: ClientId
     finished_at: NaiveDatetime
 
 
@@ -61,8 +61,11 @@ def log(visit: Here, card_id: str, form: Annotated[Logged, Form()]) -> Response:
     typed = form.finished_at.replace(tzinfo=desk.zone)
     finished_at = typed if typed > desk.now else min(typed.replace(second=59), desk.now)
     marks = with_number(form.mark, form.number, form.total_seconds, card.limit_seconds)
-    record.log(desk, form.id, card.id, finished_at, form.total_seconds, marks)
-    return visit.redirect(attempt_path(form.id))
+    id = uuid5(NAMESPACE_URL, f"{card.id}/{typed}").hex
+    stored = record.log(desk, id, card.id, finished_at, form.total_seconds, marks)
+    if (stored.marks, stored.seconds) != (marks, form.total_seconds):
+        raise Refusal("You have already logged an attempt at that minute. Regrade it from the card's history.")
+    return visit.redirect(attempt_path(id))
 
 
 @router.post("/attempts/{id}/correct")

@@ -45,6 +45,7 @@ def make_templates(prefix: str, renderer: Callable[[], Renderer]) -> Environment
         count=phrases.count,
         plain=phrases.plain,
         sentence=phrases.sentence,
+        verdict=phrases.verdict,
         short_date=phrases.short_date,
     )
     templates.globals.update(

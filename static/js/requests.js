@@ -59,8 +59,12 @@ document.addEventListener("htmx:confirm", (event) => {
   const dialog = document.getElementById("confirm");
   event.preventDefault();
   dialog.querySelector("p").textContent = ctx.confirm;
-  dialog.querySelector("[value=yes]").textContent = (ctx.request.submitter ?? ctx.sourceElement).textContent;
+  const [yes, no] = dialog.querySelectorAll("button");
+  const asker = ctx.request.submitter ?? ctx.sourceElement;
+  const isDangerous = asker.matches(".danger");
+  Object.assign(yes, { textContent: asker.textContent, className: isDangerous ? "danger" : "primary" });
   dialog.returnValue = "";
   dialog.addEventListener("close", () => (dialog.returnValue ? issueRequest() : dropRequest()), { once: true });
   dialog.showModal();
+  (isDangerous ? no : yes).focus();
 });

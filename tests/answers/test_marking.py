@@ -42,7 +42,7 @@ def test_outcomes(block, right, wrong, unreadable):
 
 def test_a_vector_names_its_wrong_boxes_and_the_slip():
     assert marked(VECTOR, "1", "0", "1/2") == Verdict(
-        "wrong", "Boxes 1 and 3 are wrong.", "Mind the sign: it is not 0.5.", ("1", "0", r"\frac{1}{2} = 0.5")
+        "wrong", "Boxes 1 and 3 are wrong.", "Mind the sign: it is not 0.5.", ("1", "0", r"\frac{1}{2} = 0.5"), (0, 2)
     )
     assert marked(VECTOR, "0.5", "0", "-0,5") == Verdict("wrong", "Box 1 is wrong.", "", ("0.5", "0", "-0.5"))
 

@@ -232,7 +232,7 @@ def test_replay_shows_the_limit_and_the_pauses(board, clock):
     board.reload()
     board.reveal()
     page = board.page
-    assert not page.evaluate("performance.getEntriesByType('resource').some(({name}) => name.includes('replay'))")
+    assert not page.evaluate("performance.getEntriesByType('resource').some(({name}) => name.includes('replay.js'))")
     board.press("Replay")
     expect(page.locator(".pauses button")).to_have_text(["0:45 at 0:22"])
     expect(page.locator(".limit")).to_have_attribute("data-label", "Limit 3:00")

@@ -168,7 +168,7 @@ def test_protocol_example_follows_the_rules():
 def test_line_through_the_four_points():
     page = lesson("least-squares")
     slope, intercept = np.polyfit(X, Y, 1)
-    row_shows(page, "$x$", X)
+    row_shows(page, "Input $x$", X)
     row_shows(page, "$y$", Y)
     row_shows(page, "Fitted", intercept + slope * X)
     row_shows(page, "Residual", residuals(1))
@@ -198,7 +198,7 @@ def test_penalised_slopes(label, power):
         return argmin(lambda w: np.sum((y - w * x) ** 2) + penalty * abs(w) ** power)
 
     assert (x @ x, x @ y) == (5, 7)
-    row_shows(lesson("regularization"), r"$\lambda$", penalties)
+    row_shows(lesson("regularization"), r"Penalty $\lambda$", penalties)
     row_shows(lesson("regularization"), label, [slope(penalty) for penalty in penalties])
 
 

@@ -84,9 +84,17 @@ def test_steps_cannot_be_graded_before_reveal(client):
 def test_going_back_changes_a_grade(client, clock):
     url = drill(client, clock, "bessel", "slipped")
     assert "Centre on the true mean" in text(client.get(f"{url}/steps?at=0"))
-    grade(client, url, "right", "right")
+    client.post(f"{url}/steps/0", data={"grade": "right", "was": "slipped"})
+    grade(client, url, "right", first=1)
 
     assert standing(client, "bessel")["state"] == "passed"
+
+
+def test_a_tab_that_never_saw_a_miss_cannot_overwrite_it(client, clock):
+    url = drill(client, clock, "bessel", "slipped")
+    grade(client, url, "right", "right")
+
+    assert standing(client, "bessel")["state"] == "marked"
 
 
 def test_a_hint_shows_one_step_and_marks(client):
@@ -119,7 +127,7 @@ def test_a_revealed_attempt_cannot_be_discarded(client, clock):
 
 
 @pytest.mark.parametrize(
-    "path", ["/cards/bessel", "/decks/generalization/formula-sheet", "/decks/generalization/toolkit"]
+    "path", ["/cards/bessel", "/decks/generalization/formula-sheet", "/decks/generalization/conventions"]
 )
 def test_a_page_that_could_help_asks_first_and_then_records_a_look(client, path):
     url = start(client, "bessel")

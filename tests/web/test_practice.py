@@ -111,24 +111,23 @@ def test_ending_a_mock_closes_a_round_that_has_nothing_left_to_grade(client):
     assert "Debrief" in text(client.post(f"/mocks/{stored(client, url).mock}/end"))
 
 
-def test_a_mock_ends_after_the_round_in_which_its_minutes_run_out(client, clock):
+def test_a_mock_ends_when_no_card_fits_the_minutes_left(client, clock):
     only_own_cards(client)
     page = begin_mock(client)
-    clock.move(minutes=17)
+    clock.move(minutes=12)
 
     debrief = play_round(client, clock, page)[-1]
     assert (debrief.url.path, stage(debrief)) == (page.url.path, "steps")
 
 
-def test_a_mock_fits_its_minutes_and_loop_and_favours_weak_cards(client, clock):
+def test_a_mock_keeps_to_its_loop_and_favours_weak_cards(client, clock):
     log(client, clock, "knn-bias-variance", "slipped")
     site, chosen = client.app.state.site, Counter()
     for seed in range(30):
         desk = site.desk(OWNER)
         cards = desk.catalog.existing(mock.start(desk, f"m{seed}", 20, "screen").cards)
-        assert sum(card.limit_seconds for card in cards) < 20 * 60
         assert {card.loop for card in cards} <= {"screen", None}
-        chosen.update(card.id for card in cards)
+        chosen.update(card.id for card in cards[:2])
         mock.end(desk, f"m{seed}")
         client.post(f"/attempts/m{seed}-1/delete")
 

@@ -68,11 +68,19 @@ def test_deleting_an_attempt_restores_the_standing_before_it(client, clock):
 )
 def test_logging_by_page_asks_about_the_number(client, number, state):
     client.patch("/api/settings", json={"timezone": "America/New_York"})
-    form = TIME | {"id": "a", "finished_at": "2026-01-05T13:30", "number": number}
+    form = TIME | {"finished_at": "2026-01-05T13:30", "number": number}
     client.post("/cards/full/log", data=form)
 
     assert standing(client, "full")["state"] == state
     assert all(each["finished_at"] == "2026-01-05T18:30:59Z" for each in client.get("/api/attempts").json())
+
+
+def test_logging_one_minute_twice_stores_one_attempt_and_hides_no_change(client):
+    form = TIME | {"finished_at": "2026-01-05T13:30"}
+    replies = [client.post("/cards/bessel/log", data=form | more) for more in ({}, {}, {"mark": "slipped"})]
+
+    assert [reply.status_code for reply in replies] == [200, 200, 422]
+    assert len(client.get("/api/attempts").json()) == 1
 
 
 @pytest.mark.parametrize("id", ["a", "my script #1?", 7])

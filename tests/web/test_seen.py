@@ -44,7 +44,7 @@ def test_an_attempt_logged_in_the_minute_of_a_guided_pass_does_not_count(client,
     clock.move(seconds=5)
     client.post(f"{start(client, 'bessel', 'guided')}/show", data={"index": 0})
     clock.move(seconds=20)
-    client.post("/cards/bessel/log", data={"id": "a", "minutes": 2, "finished_at": "2026-01-05T19:00"})
+    client.post("/cards/bessel/log", data={"minutes": 2, "finished_at": "2026-01-05T19:00"})
 
     assert len(client.get("/api/attempts").json()) == 1
     assert standing(client, "bessel")["state"] == "new"

@@ -92,6 +92,8 @@ def test_the_plan_says_how_many_minutes_would_be_enough(client):
     client.patch("/api/settings", json={"interview_date": "2026-01-12"})
     needed = client.get("/api/plan").json()["minutes_needed"]
     assert f"{needed} minutes a day would fix that" in text(client.get("/plan"))
+    assert "would get no attempt at all" in text(client.get("/plan"))
+    assert "At risk" in text(client.get("/plan/outlook"))
 
     client.patch("/api/settings", json={"daily_minutes": needed})
     assert client.get("/api/plan").json()["at_risk"] == []
@@ -146,7 +148,7 @@ def test_one_miss_is_no_diagnosis_and_two_are_one_click_from_a_retry(client, clo
     drill(client, clock, "bessel", "right", "stalled")
     page = text(client.get("/progress"))
     assert "You missed “Take expectations” in 2 of the last 2 attempts. Retry from step 2" in page
-    assert "Misses by mark and by move appear after 5 attempts" in page
+    assert "Misses by mark appear after 5 attempts" in page
 
 
 def test_the_diagnosis_counts_marks_and_caught_slips(client, clock):
