@@ -1,6 +1,7 @@
 """`blankboard serve`."""
 
 import errno
+import gc
 import os
 import signal
 import socket
@@ -44,6 +45,8 @@ def serve(host: str, port: int, base_url: str | None, data_dir: Path, no_browser
     for request_to_stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(request_to_stop, lambda *_: sys.exit(0))
 
+    # What is made at start lives for good. Collecting among it slows the start, and later stalls requests.
+    gc.disable()
     import uvicorn
 
     from app.practice import access
@@ -71,6 +74,9 @@ def serve(host: str, port: int, base_url: str | None, data_dir: Path, no_browser
         proxy_headers=False,
         timeout_graceful_shutdown=_SECONDS_TO_FINISH,
     )
+    gc.freeze()
+    gc.set_threshold(50_000)
+    gc.enable()
     uvicorn.Server(config).run([listener])
 
 

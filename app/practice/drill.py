@@ -34,7 +34,6 @@ def make_room(desk: Desk, tx: Transaction, card: Card) -> Attempt | None:
             if attempt.kind not in REPAIRS:
                 return attempt
             _leave(desk, tx, attempt)
-            tx.flush()
     return None
 
 

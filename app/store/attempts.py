@@ -2,12 +2,14 @@
 
 from collections.abc import Collection, Sequence
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Index, func, text
+from sqlalchemy import Executable, Index, bindparam, func, text
+from sqlalchemy import delete as remove
 from sqlalchemy import select as select_columns
 from sqlalchemy.dialects.sqlite import insert
 from sqlmodel import Field, col, select
+from sqlmodel.sql.sqltypes import UTCDateTime
 
 from app.protocol.rules import Mark
 from app.store.attempt import Attempt, Kind, State
@@ -52,90 +54,102 @@ class Brief(NamedTuple):
     marks: list[Mark]
 
 
+# Building a query takes longer than running it, so those that a drill repeats are built once.
+_IS_MINE = col(AttemptRow.learner_id) == bindparam("learner")
+_IS_GRADED = col(AttemptRow.state) == "graded"
+_IS_OF_CARD = col(AttemptRow.card) == bindparam("card")
+_FINISH = col(AttemptRow.finished_at)
+_MOMENT = bindparam("moment", type_=UTCDateTime())
+_WHOLE = select(AttemptRow).where(_IS_MINE)
+_BRIEF = select_columns(*(getattr(AttemptRow, name) for name in Brief._fields)).where(_IS_MINE, _FINISH.is_not(None))
+
+_ADD = insert(AttemptRow)
+_SAVE = _ADD.on_conflict_do_update(index_elements=["learner_id", "id"], set_=dict(_ADD.excluded))
+_RESTAMP = insert(StampRow).on_conflict_do_update(set_={"stamp": col(StampRow.stamp) + 1})
+_STAMPS = select(StampRow.card, StampRow.stamp).where(StampRow.learner_id == bindparam("learner"))
+_WITH_ID = _WHOLE.where(AttemptRow.id == bindparam("id"))
+_WITH_IDS = _WHOLE.where(col(AttemptRow.id).in_(bindparam("ids")))
+_ALL_UNFINISHED = _WHOLE.where(_UNFINISHED)
+_OF_CARD = _WHOLE.where(_IS_OF_CARD, _IS_GRADED).order_by(_FINISH.desc())
+_NOTES = select(AttemptRow.note).where(_IS_MINE, _IS_OF_CARD, AttemptRow.note != "").order_by(_FINISH.desc())
+_BRIEFS_OF = _BRIEF.where(col(AttemptRow.card).in_(bindparam("cards")))
+_BRIEFS_SINCE = _BRIEF.where(_FINISH >= _MOMENT).order_by(_FINISH)
+_BRIEFS_BEFORE = _BRIEF.where(_FINISH < _MOMENT).order_by(_FINISH.desc()).limit(bindparam("count"))
+
+
 def save(tx: Transaction, attempt: Attempt) -> None:
-    tx.merge(AttemptRow(**dict(attempt)))
+    tx.connection().execute(_SAVE, dict(attempt))
     restamp(tx, attempt.learner_id, attempt.card)
 
 
 def delete(tx: Transaction, attempt: Attempt) -> None:
-    tx.delete(tx.get_one(AttemptRow, (attempt.learner_id, attempt.id)))
-    tx.flush()
+    tx.exec(remove(AttemptRow).filter_by(learner_id=attempt.learner_id, id=attempt.id))
     restamp(tx, attempt.learner_id, attempt.card)
 
 
 def restamp(tx: Transaction, learner: int, card: str) -> None:
-    first = insert(StampRow).values(learner_id=learner, card=card, stamp=1)
-    tx.exec(first.on_conflict_do_update(set_={"stamp": col(StampRow.stamp) + 1}))
+    tx.connection().execute(_RESTAMP, {"learner_id": learner, "card": card, "stamp": 1})
 
 
 def stamps(tx: Transaction, learner: int) -> dict[str, int]:
-    return dict(tx.exec(select(StampRow.card, StampRow.stamp).where(StampRow.learner_id == learner)).all())
+    return dict(tx.connection().execute(_STAMPS, {"learner": learner}).all())
 
 
 def get(tx: Transaction, learner: int, id: str) -> Attempt | None:
-    return next(iter(with_ids(tx, learner, [id])), None)
+    return next(iter(_attempts(tx, _WITH_ID, learner=learner, id=id)), None)
 
 
 def with_ids(tx: Transaction, learner: int, ids: Collection[str]) -> list[Attempt]:
-    return _find(tx, learner, col(AttemptRow.id).in_(ids))
+    return _attempts(tx, _WITH_IDS, learner=learner, ids=list(ids))
 
 
 def unfinished(tx: Transaction, learner: int) -> list[Attempt]:
-    return sorted(_find(tx, learner, _UNFINISHED), key=lambda attempt: attempt.started_at, reverse=True)
+    return sorted(_attempts(tx, _ALL_UNFINISHED, learner=learner), key=lambda each: each.started_at, reverse=True)
 
 
 def of_mock(tx: Transaction, learner: int, mock: str) -> list[Attempt]:
-    return _find(tx, learner, AttemptRow.mock == mock)
+    return _attempts(tx, _WHOLE.where(AttemptRow.mock == mock), learner=learner)
 
 
 def of_card(tx: Transaction, learner: int, card: str) -> list[Attempt]:
     """A card's graded attempts of every kind, latest first."""
-    return _find(tx, learner, AttemptRow.card == card, AttemptRow.state == "graded", order=_latest_first())
+    return _attempts(tx, _OF_CARD, learner=learner, card=card)
 
 
 def last_note(tx: Transaction, learner: int, card: str) -> str:
-    query = select(AttemptRow.note).where(AttemptRow.learner_id == learner, AttemptRow.card == card)
-    return tx.exec(query.where(AttemptRow.note != "").order_by(_latest_first()).limit(1)).first() or ""
+    return tx.connection().execute(_NOTES, {"learner": learner, "card": card}).scalar() or ""
 
 
 def latest_ids(tx: Transaction, learner: int, count: int, kinds: Sequence[Kind]) -> Sequence[str]:
-    query = select(AttemptRow.id).where(AttemptRow.learner_id == learner, AttemptRow.state == "graded")
-    return tx.exec(query.where(col(AttemptRow.kind).in_(kinds)).order_by(_latest_first()).limit(count)).all()
+    query = select(AttemptRow.id).where(_IS_MINE, _IS_GRADED, col(AttemptRow.kind).in_(kinds))
+    return tx.exec(query.order_by(_FINISH.desc()).limit(count), params={"learner": learner}).all()
 
 
 def has_met_a_number(tx: Transaction, learner: int, card: str) -> bool:
-    query = select(AttemptRow.id).where(AttemptRow.learner_id == learner, AttemptRow.card == card)
-    query = query.where(AttemptRow.state == "graded", func.json_type(AttemptRow.number) == "object")
-    return tx.exec(query.limit(1)).first() is not None
+    has_number = func.json_type(AttemptRow.number) == "object"
+    query = select(AttemptRow.id).where(_IS_MINE, _IS_OF_CARD, _IS_GRADED, has_number)
+    return tx.exec(query.limit(1), params={"learner": learner, "card": card}).first() is not None
 
 
 def briefs(tx: Transaction, learner: int) -> list[Brief]:
-    return _briefs(tx, learner, order=col(AttemptRow.finished_at))
+    return _briefs(tx, _BRIEF.order_by(_FINISH), learner=learner)
 
 
 def briefs_of(tx: Transaction, learner: int, cards: Collection[str]) -> list[Brief]:
-    return _briefs(tx, learner, col(AttemptRow.card).in_(cards))
+    return _briefs(tx, _BRIEFS_OF, learner=learner, cards=list(cards))
 
 
 def briefs_since(tx: Transaction, learner: int, moment: datetime) -> list[Brief]:
-    return _briefs(tx, learner, col(AttemptRow.finished_at) >= moment, order=col(AttemptRow.finished_at))
+    return _briefs(tx, _BRIEFS_SINCE, learner=learner, moment=moment)
 
 
 def briefs_before(tx: Transaction, learner: int, moment: datetime, count: int) -> list[Brief]:
-    return _briefs(tx, learner, col(AttemptRow.finished_at) < moment, order=_latest_first(), count=count)
+    return _briefs(tx, _BRIEFS_BEFORE, learner=learner, moment=moment, count=count)
 
 
-def _briefs(tx: Transaction, learner: int, *where: Any, order: Any = None, count: int | None = None) -> list[Brief]:
-    query = select_columns(*(getattr(AttemptRow, name) for name in Brief._fields))
-    query = query.where(col(AttemptRow.learner_id) == learner, col(AttemptRow.finished_at).is_not(None), *where)
-    return list(map(Brief._make, tx.connection().execute(query.order_by(order).limit(count)).all()))
+def _briefs(tx: Transaction, query: Executable, **values: object) -> list[Brief]:
+    return list(map(Brief._make, tx.connection().execute(query, values).all()))
 
 
-def _latest_first() -> ColumnElement[Any]:
-    return col(AttemptRow.finished_at).desc()
-
-
-def _find(tx: Transaction, learner: int, *where: Any, order: Any = None) -> list[Attempt]:
-    tx.flush()
-    query = select(AttemptRow).where(AttemptRow.learner_id == learner, *where).order_by(order)
-    return [Attempt(**row) for row in tx.connection().execute(query).mappings()]
+def _attempts(tx: Transaction, query: Executable, **values: object) -> list[Attempt]:
+    return [Attempt(**row) for row in tx.connection().execute(query, values).mappings()]

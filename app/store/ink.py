@@ -5,7 +5,7 @@ from itertools import accumulate
 from typing import Literal, Self
 
 from pydantic import model_validator
-from sqlalchemy import JSON, String, func
+from sqlalchemy import JSON, String, bindparam, func
 from sqlalchemy.dialects.sqlite import insert
 from sqlmodel import Field, SQLModel, col, select
 
@@ -51,10 +51,17 @@ class InkRow(Ink, table=True):
     __table_args__ = (attempt_key(),)
 
 
+# Every stroke runs these, so they are built once.
+_ADD = insert(InkRow).on_conflict_do_nothing()
+_BYTES = select(func.total(func.length(InkRow.points) + func.length(InkRow.strokes) + _ROW_BYTES)).where(
+    InkRow.learner_id == bindparam("learner"), InkRow.attempt == bindparam("attempt")
+)
+
+
 def add(tx: Transaction, learner: int, attempt: str, entries: Sequence[Entry]) -> None:
     """An entry that is already stored stays as it is."""
     rows = [dict(entry, learner_id=learner, attempt=attempt) for entry in entries]
-    tx.connection().execute(insert(InkRow).on_conflict_do_nothing(), rows)
+    tx.connection().execute(_ADD, rows)
 
 
 def of_attempt(tx: Transaction, learner: int, attempt: str) -> list[Entry]:
@@ -63,5 +70,4 @@ def of_attempt(tx: Transaction, learner: int, attempt: str) -> list[Entry]:
 
 
 def stored_bytes(tx: Transaction, learner: int, attempt: str) -> int:
-    each = func.length(InkRow.points) + func.length(InkRow.strokes) + _ROW_BYTES
-    return int(tx.exec(select(func.total(each)).where(InkRow.learner_id == learner, InkRow.attempt == attempt)).one())
+    return int(tx.connection().execute(_BYTES, {"learner": learner, "attempt": attempt}).scalar_one())

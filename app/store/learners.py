@@ -6,8 +6,8 @@ from zoneinfo import ZoneInfo
 
 import pydantic
 from pydantic import AfterValidator, BaseModel
-from sqlalchemy import JSON
-from sqlmodel import Field, SQLModel
+from sqlalchemy import JSON, bindparam
+from sqlmodel import Field, SQLModel, select
 
 from app.protocol.rules import Loop
 from app.store.database import Transaction
@@ -57,8 +57,11 @@ class Owned(SQLModel):
     learner_id: int = Field(primary_key=True, foreign_key="learner.id", ondelete="CASCADE")
 
 
+_PREFERENCES = select(LearnerRow.preferences).where(LearnerRow.id == bindparam("learner"))
+
+
 def preferences(tx: Transaction, learner: int) -> Preferences:
-    return Preferences.model_validate(tx.get_one(LearnerRow, learner).preferences)
+    return Preferences.model_validate(tx.scalars(_PREFERENCES, {"learner": learner}).one())
 
 
 def save_preferences(tx: Transaction, learner: int, chosen: Preferences) -> None:

@@ -44,7 +44,7 @@ def test_a_vector_names_its_wrong_boxes_and_the_slip():
     assert marked(VECTOR, "1", "0", "1/2") == Verdict(
         "wrong", "Boxes 1 and 3 are wrong.", "Mind the sign: it is not 0.5.", ("1", "0", r"\frac{1}{2} = 0.5"), (0, 2)
     )
-    assert marked(VECTOR, "0.5", "0", "-0,5") == Verdict("wrong", "Box 1 is wrong.", "", ("0.5", "0", "-0.5"))
+    assert marked(VECTOR, "0.5", "0", "-0,5") == Verdict("wrong", "Box 1 is wrong.", "", ("0.5", "0", "-0.5"), (0,))
 
 
 def test_an_unreadable_box_gives_away_nothing_about_the_others():
