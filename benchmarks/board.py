@@ -2,17 +2,17 @@
 
 import gzip
 import math
-import shutil
 import time
 from pathlib import Path
 from random import Random
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page
 
 from app.settings import Settings
 from app.store import ink
+from benchmarks.harness import chromium
 from tests.browser.board import Board
 from tests.support import Clock, Server
 
@@ -126,11 +126,10 @@ def measure(page: Page, server: Server) -> None:
 
 
 def main() -> None:
-    with TemporaryDirectory() as folder, sync_playwright() as playwright:
+    with TemporaryDirectory() as folder, chromium() as browser:
         server = Server(Settings(Path(folder)), Clock())
         server.start()
         try:
-            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--no-proxy-server"])
             measure(browser.new_page(base_url=server.url, viewport={"width": 1440, "height": 900}), server)
         finally:
             server.stop()

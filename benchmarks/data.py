@@ -20,8 +20,8 @@ from app.store import attempts, ink, photos
 from app.store.ink import Entry
 from app.store.learners import OWNER
 from app.store.photos import Photo
-from benchmarks.faults import COMMAND, Client, Server, enrol, opened, scratch, stroke
 from benchmarks.harness import print_table
+from benchmarks.server import COMMAND, Client, Server, enrol, opened, scratch, stroke
 
 STROKES = 150
 PHOTO_EVERY = 20

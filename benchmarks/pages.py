@@ -10,11 +10,12 @@ from pathlib import Path
 from statistics import median
 from urllib.parse import urlencode
 
-from benchmarks.harness import p95, print_table, serving
+from benchmarks.harness import p95, print_table
 from benchmarks.history import populate
+from benchmarks.server import Server
 
 SIZES = [(30, 500), (1000, 50_000)]
-ROUNDS = 40
+ROUNDS = 25
 CARD = "minimum-norm"
 PAGES = [
     "/",
@@ -80,14 +81,18 @@ def measure(cards: int, tries: int) -> tuple[dict[str, list[float]], list[object
     with tempfile.TemporaryDirectory() as folder:
         populate(Path(folder), cards, tries)
         starts = []
-        for _ in range(3):
-            with serving(Path(folder)) as server:
-                starts.append(server.seconds_to_first_page * 1000)
-        with serving(Path(folder)) as server:
+        for _ in range(5):
+            began = time.perf_counter()
+            with Server(Path(folder)) as server:
+                Timer(server.port).send("", "GET", "/")
+                starts.append((time.perf_counter() - began) * 1000)
+        with Server(Path(folder)) as server:
             timer, now = Timer(server.port), datetime.now(UTC)
             timer.send("PATCH /api/settings", "PATCH", "/api/settings", interview_date=str(now.date() + timedelta(21)))
+            timer.send("/", "GET", "/")
+            time.sleep(0.5)  # a learner reads the page
             drill(timer)
-            after_a_drill = server.megabytes
+            after_a_drill = server.peak_megabytes()
             # Each round changes the history, so no page is timed on standings that it has already worked out.
             for _ in range(ROUNDS):
                 logged = {"card": "dropout", "finished_at": now.isoformat(), "seconds": 100, "marks": []}
@@ -95,7 +100,7 @@ def measure(cards: int, tries: int) -> tuple[dict[str, list[float]], list[object
                 for path in PAGES:
                     timer.send(path, "GET", path)
                 drill(timer)
-            return timer.samples, [f"{cards:,} cards", median(starts), after_a_drill, server.megabytes]
+            return timer.samples, [f"{cards:,} cards", median(starts), after_a_drill, server.peak_megabytes()]
 
 
 def main() -> None:

@@ -21,11 +21,12 @@ from app.decks.markdown import Setting, to_html
 from app.decks.model import Card
 from app.decks.spans import Formula, formulas
 from app.paths import BUILT_IN_CARDS
-from benchmarks.harness import chromium, print_table, serving
+from benchmarks.harness import chromium, print_table
+from benchmarks.server import Server
 
 BASELINES = Path(__file__).with_name("baselines")
 PEERS = ["mathjax@3.2.2", "katex@0.19.6"]
-RUNS = 11
+RUNS = 7
 UNTUNED = "kernel-ridge"
 
 
@@ -148,7 +149,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch, chromium() as browser:
         folder = Path(scratch)
         subprocess.run(["npm", "install", "--silent", "--prefix", folder, *PEERS], check=True)
-        with serving(folder / "data") as server, serving_files(folder) as files:
+        with Server(folder / "data") as server, serving_files(folder) as files:
             weigh(browser, server.url)
             for throttle in (1, 4):
                 ours, theirs = open_page(browser, server.url, throttle), open_page(browser, files, throttle)

@@ -17,7 +17,6 @@ from app.practice.transfer import exporting, importing
 from app.practice.transfer.spreadsheet import attempts_csv
 from app.store import archive, automatic
 from app.store.backup import SCRATCH
-from app.store.learners import OWNER
 from app.web.visit import Here, Visit
 
 router = APIRouter(prefix="/settings")
@@ -83,7 +82,7 @@ def import_export(visit: Here, file: Annotated[Path, Depends(_received)], cards:
 @router.get("/backups")
 def backups(visit: Here) -> Response:
     settings = visit.site.settings
-    if visit.desk.learner != OWNER:
+    if not visit.desk.is_owner:
         return Response()
     failure = visit.request.app.state.backups.failure
     return visit.render(

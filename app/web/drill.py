@@ -17,7 +17,12 @@ Index = Annotated[int, Form(ge=0)]
 
 @router.post("/cards/{card_id}/start")
 def start(visit: Here, card_id: str) -> Response:
-    return visit.redirect(attempt_path(drill.start(visit.desk, card_id, uuid4().hex).id))
+    attempt = drill.start(visit.desk, card_id, uuid4().hex)
+    if not (visit.is_htmx and visit.wants_whole_page):
+        return visit.redirect(attempt_path(attempt.id))
+    response = stages.show(visit, attempt)
+    response.headers["HX-Push-Url"] = visit.site.settings.prefix + attempt_path(attempt.id)
+    return response
 
 
 @router.post("/cards/{card_id}/guided")

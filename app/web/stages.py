@@ -38,7 +38,7 @@ def show(visit: Visit, attempt: Attempt, wanted: Stage | None = None, **context:
         "stage": stage,
         "elapsed": elapsed(desk, attempt),
     }
-    template = f"attempt/{stage}.html" if visit.is_htmx else "attempt/page.html"
+    template = "attempt/page.html" if visit.wants_whole_page else f"attempt/{stage}.html"
     response = visit.render(template, **(shared | _needs(desk, attempt, card, stage) | context))
     if visit.is_htmx and attempt.state == "graded":
         own_address = "" if stage == "result" else f"?stage={stage}"

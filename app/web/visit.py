@@ -34,6 +34,10 @@ class Visit:
     def is_htmx(self) -> bool:
         return is_htmx(self.request)
 
+    @property
+    def wants_whole_page(self) -> bool:
+        return self.request.headers.get("HX-Request-Type") == "full" or not self.is_htmx
+
     def render(self, template: str, /, **context: object) -> HTMLResponse:
         return HTMLResponse(self.site.templates.get_template(template).render(desk=self.desk, **context))
 

@@ -8,7 +8,7 @@ def before_start(site: Site, card: Card) -> None:
     site.renderer.html(card, card.statement)
     _ = card.problems
     _compile(site, "attempt/page.html", "attempt/running.html", "attempt/stage.html", "attempt/parts.html")
-    _compile(site, "attempt/give_up.html", "work/head.html", "work/board.html")
+    _compile(site, "attempt/give_up.html", "work/board.html")
 
 
 def before_reveal(site: Site, card: Card) -> None:

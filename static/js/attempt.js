@@ -48,5 +48,15 @@ async function catchUp() {
 
 document.addEventListener("htmx:after:swap", followStage);
 document.addEventListener("visibilitychange", catchUp);
-followAllSteps();
+followStage();
 catchUp();
+
+// Otherwise the first formula to need one of these is laid out twice.
+for (const font of [
+  "1em KaTeX_AMS",
+  "bold 1em KaTeX_Main",
+  "italic bold 1em KaTeX_Math",
+  "1em KaTeX_Size1",
+  "1em KaTeX_Size2",
+])
+  document.fonts.load(font);

@@ -3,11 +3,11 @@
 const TEXT_BOXES = "textarea, select, input:not([type=checkbox], [type=radio], [type=range]), [contenteditable]";
 const TAKES_ENTER = "a, button, summary, audio";
 
-const visibleControls = () => [...document.querySelectorAll("[data-key]")].filter((each) => each.checkVisibility());
+const visible = (selector) => [...document.querySelectorAll(selector)].filter((each) => each.checkVisibility());
 
 function listKeys() {
   const dialog = document.getElementById("keys");
-  const rows = visibleControls().flatMap((control) => {
+  const rows = visible("[data-key]").flatMap((control) => {
     const [term, key, meaning] = ["dt", "kbd", "dd"].map((tag) => document.createElement(tag));
     key.textContent = control.dataset.key;
     meaning.textContent = control.dataset.keyLabel ?? control.ariaLabel ?? control.textContent;
@@ -32,7 +32,7 @@ document.addEventListener("keydown", (event) => {
   if (key === "Enter" && target.matches(TAKES_ENTER) && target.checkVisibility()) return;
   if (key === "?") return listKeys();
 
-  const control = visibleControls().find((each) => each.dataset.key.toLowerCase() === key.toLowerCase());
+  const [control] = visible(`[data-key="${CSS.escape(key)}" i]`);
   if (!control) return;
   event.preventDefault();
   if (control.matches(TEXT_BOXES)) control.focus();

@@ -23,6 +23,7 @@ def begin(page, card):
     page.goto(f"/cards/{card}")
     page.keyboard.press("Enter")
     page.wait_for_url("**/attempts/*")
+    page.locator("#board[data-loaded]").wait_for(state="attached")
 
 
 def current(page, server):

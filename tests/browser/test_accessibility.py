@@ -1,5 +1,7 @@
 """Every kind of page passes axe-core, on a phone in the dark and on a desktop in the light."""
 
+import shutil
+
 import pytest
 
 from tests.browser.axe import expect_accessible
@@ -66,3 +68,14 @@ def test_the_other_ways_to_work_a_look_and_a_debrief(page):
     page.request.post(f"{mock.replace('/attempts/', '/mocks/').removesuffix('-1')}/end")
     page.goto(page.request.post(f"{mock}/give-up").url)
     expect_accessible(page)
+
+
+def test_a_screen_reader_gets_the_maths(browser, server):
+    """The stylesheet defers the MathML, which Chromium undoes only while a screen reader runs."""
+    arguments = ["--no-proxy-server", "--force-renderer-accessibility"]
+    with browser.browser_type.launch(executable_path=shutil.which("chromium"), args=arguments) as reading:
+        page = reading.new_page(base_url=server.url)
+        begin(page, "bessel")
+        nodes = page.context.new_cdp_session(page).send("Accessibility.getFullAXTree")["nodes"]
+
+    assert sum(node["role"]["value"] == "MathMLMath" for node in nodes if not node["ignored"]) >= 2

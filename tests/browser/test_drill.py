@@ -194,3 +194,12 @@ def test_a_question_mark_lists_the_keys(page):
     page.keyboard.press("?")
 
     expect(page.get_by_role("dialog")).to_contain_text("Reveal")
+
+
+def test_back_from_a_started_card_is_a_today_that_offers_to_resume(page):
+    page.goto("/")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("timer")).to_contain_text("left of")
+    page.go_back()
+
+    expect(page.get_by_role("link", name="Resume")).to_be_visible()

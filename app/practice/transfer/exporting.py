@@ -9,7 +9,6 @@ from pydantic_core import to_json
 
 from app.practice.desk import Desk
 from app.store import archive, learners, transfer
-from app.store.learners import OWNER
 
 PREFERENCES = "preferences.json"
 
@@ -31,7 +30,7 @@ def export(desk: Desk, own_cards: Path, file: IO[bytes]) -> None:
                     lines.write(to_json(record) + b"\n")
         for line, photo in enumerate(transfer.records(tx, desk.learner, "photo"), 1):
             written.writestr(photo_name(line), photo["jpeg"], ZIP_STORED)
-        if desk.learner == OWNER:
+        if desk.is_owner:
             # An import gives an id to the first file that claims it, so those in use come before their copies.
             in_use = set(desk.catalog.files.values())
             archive.add_cards(written, own_cards, sorted(archive.card_files(own_cards), key=lambda f: f not in in_use))

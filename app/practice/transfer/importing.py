@@ -10,7 +10,7 @@ from app.practice.transfer import own_cards
 from app.practice.transfer.staging import stage
 from app.store import archive, attempts, learners, mocks, transfer
 from app.store.database import Transaction
-from app.store.learners import OWNER, Preferences
+from app.store.learners import Preferences
 from app.store.transfer import Outline
 
 MAX_BYTES = 2048 * archive.MB
@@ -39,7 +39,7 @@ def import_file(desk: Desk, file: Path, cards_folder: Path | None) -> Imported:
         archive.require_room(file.parent, 3 * archive.unpacked_size(export))
         with transfer.scratch_database(file, desk.learner) as scratch:
             stage(replace(desk, db=scratch), export)
-            adding_cards = own_cards.adding(export, desk.catalog, cards_folder if desk.learner == OWNER else None)
+            adding_cards = own_cards.adding(export, desk.catalog, cards_folder if desk.is_owner else None)
             with adding_cards as cards, scratch.read() as source, desk.db.write() as target:
                 return Imported(_merge(source, target, desk.learner), cards)
 

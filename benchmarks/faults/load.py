@@ -1,4 +1,4 @@
-"""Learners drilling at once, at a request a second each: `python -m benchmarks.faults_load [LEARNERS] [SECONDS]`.
+"""Learners drilling at once, at a request a second each: `python -m benchmarks.faults.load [LEARNERS] [SECONDS]`.
 
 A request is timed from when it was due, so one slow reply also counts against those that wait behind it.
 """
@@ -14,8 +14,8 @@ from random import Random
 from statistics import quantiles
 
 from app.practice import record
-from benchmarks.faults import Client, Server, enrol, opened, scratch, stroke
 from benchmarks.harness import print_table
+from benchmarks.server import Client, Server, enrol, opened, scratch, stroke
 
 EARLIER_ATTEMPTS = 30
 TARGET_MS = 100

@@ -1,4 +1,4 @@
-"""Fills a server's disk in mid-attempt, then makes room: `python -m benchmarks.faults_disk`.
+"""Fills a server's disk in mid-attempt, then makes room: `python -m benchmarks.faults.disk`.
 
 The disk is a small tmpfs in a private mount namespace, so this needs Linux's `unshare`, but not root.
 """
@@ -12,8 +12,8 @@ from playwright.sync_api import expect
 from app.settings import Settings
 from app.store.inspection import check_thoroughly
 from app.web.credentials import COOKIE
-from benchmarks.faults import COMMAND, Client, Server, enrol, logged, scratch
 from benchmarks.harness import chromium, print_table
+from benchmarks.server import COMMAND, Client, Server, enrol, logged, scratch
 from tests.browser.board import Board
 
 DISK_MB = 40
@@ -94,4 +94,4 @@ if __name__ == "__main__":
         main()
     else:
         private = ["unshare", "--map-root-user", "--mount"]
-        sys.exit(subprocess.call([*private, sys.executable, "-m", "benchmarks.faults_disk", "--unshared"]))
+        sys.exit(subprocess.call([*private, sys.executable, "-m", "benchmarks.faults.disk", "--unshared"]))

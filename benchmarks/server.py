@@ -1,4 +1,4 @@
-"""What the fault scripts share: a real server process on loopback, learners with accounts, and ink to send."""
+"""A real server process on loopback, learners with accounts, and ink to send."""
 
 import json
 import re

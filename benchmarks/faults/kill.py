@@ -1,4 +1,4 @@
-"""Kills a server with SIGKILL while four learners write: `python -m benchmarks.faults_kill [KILLS]`.
+"""Kills a server with SIGKILL while four learners write: `python -m benchmarks.faults.kill [KILLS]`.
 
 An acknowledged write is never sent again, so losing it would show. An unacknowledged one is, so doubling it would.
 """
@@ -14,8 +14,8 @@ from threading import Event
 
 from app.settings import Settings
 from app.store.inspection import check_thoroughly
-from benchmarks.faults import Client, Server, enrol, logged, scratch, stroke
 from benchmarks.harness import print_table
+from benchmarks.server import Client, Server, enrol, logged, scratch, stroke
 
 WRITERS = 4
 MOST_WRITES_A_LIFE = 2000

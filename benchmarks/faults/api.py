@@ -1,4 +1,4 @@
-"""Runs schemathesis over the JSON API, looking for a 5xx: `python -m benchmarks.faults_api [SCHEMATHESIS]`.
+"""Runs schemathesis over the JSON API, looking for a 5xx: `python -m benchmarks.faults.api [SCHEMATHESIS]`.
 
 Unless it is given the program's path, it installs schemathesis into a scratch environment.
 """
@@ -10,8 +10,8 @@ import venv
 from collections import Counter
 from urllib.parse import urlsplit
 
-from benchmarks.faults import Client, Server, enrol, scratch
 from benchmarks.harness import print_table
+from benchmarks.server import Client, Server, enrol, scratch
 
 EXAMPLES = 300
 

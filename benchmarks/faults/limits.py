@@ -1,4 +1,4 @@
-"""Sends input past each stated limit to a server whose memory is capped: `python -m benchmarks.faults_limits`."""
+"""Sends input past each stated limit to a server whose memory is capped: `python -m benchmarks.faults.limits`."""
 
 import html
 import io
@@ -14,8 +14,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from PIL import Image
 
-from benchmarks.faults import COMMAND, Client, Server, capped, enrol, scratch, stroke
 from benchmarks.harness import print_table
+from benchmarks.server import COMMAND, Client, Server, capped, enrol, scratch, stroke
 
 CAP_MB = 1024  # on what is reserved, threads' stacks included; the peak in use is printed
 QUICK_SECONDS = 3
