@@ -48,7 +48,13 @@ def write_long_sheet(cards: Path) -> None:
 
 def open_page(page: Page, path: str) -> float:
     page.goto(path, wait_until="domcontentloaded")
-    return page.evaluate(PAINTED)
+    return float(page.evaluate(PAINTED))
+
+
+def time_figure(page: Page, path: str, name: str) -> tuple[float, float]:
+    page.goto(path)
+    figure = page.locator(f"[data-figure={name}]")
+    return float(figure.evaluate(OPEN_FIGURE)), float(median(figure.evaluate(MOVE_SLIDER) for _ in range(RUNS)))
 
 
 def main() -> None:
@@ -62,19 +68,10 @@ def main() -> None:
         with Server(folder) as server:
             page = browser.new_page(base_url=server.url, viewport={"width": 1440, "height": 900})
             loads = {name: [open_page(page, path) for _ in range(RUNS + 1)] for name, path in pages.items()}
-            print_table(
-                ["Page, ms", "First visit", "Later"], [[name, ms[0], median(ms[1:])] for name, ms in loads.items()]
-            )
-            rows = []
-            for path, name in FIGURES.items():
-                page.goto(path)
-                figure = page.locator(f"[data-figure={name}]")
-                rows.append(
-                    [name, figure.evaluate(OPEN_FIGURE), median(figure.evaluate(MOVE_SLIDER) for _ in range(RUNS))]
-                )
-            print_table(
-                ["Figure, ms", "Scrolled to → drawn", "Slider → redrawn"], [[n, *map(float, ms)] for n, *ms in rows]
-            )
+            rows = [[name, ms[0], median(ms[1:])] for name, ms in loads.items()]
+            print_table(["Page, ms", "First visit", "Later"], rows)
+            rows = [[name, *time_figure(page, path, name)] for path, name in FIGURES.items()]
+            print_table(["Figure, ms", "Scrolled to → drawn", "Slider → redrawn"], rows)
 
 
 if __name__ == "__main__":
