@@ -10,7 +10,7 @@ run: .venv/.run
 	.venv/bin/blankboard serve $(ARGS)
 
 test: lint chromium
-	.venv/bin/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
+	.venv/bin/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 lint: .venv/.dev node_modules/.package-lock.json
 	.venv/bin/ruff check

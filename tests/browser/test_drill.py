@@ -3,7 +3,6 @@
 import re
 from datetime import timedelta
 
-import pytest
 from playwright.sync_api import expect
 
 from app.store.learners import OWNER
@@ -40,8 +39,8 @@ def test_slip_then_48_hours_then_a_week_is_mastery(page, clock):
     expect(page.get_by_role("img", name="Ticked", exact=True)).to_have_count(1)
 
 
-@pytest.mark.parametrize("deck", ["generalization", "regression"])
-def test_every_card_goes_through_every_stage_by_keyboard_alone(page, server, api, deck):
+def test_every_card_goes_through_every_stage_by_keyboard_alone(page, server, api):
+    deck = "generalization"
     cards = [card for card in api.get("/cards").json() if card["deck"] == deck]
     for card in cards:
         begin(page, card["id"])

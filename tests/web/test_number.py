@@ -106,6 +106,15 @@ def test_a_problem_on_its_own_gives_a_verdict_and_moves_no_standing(client, prob
     assert standing(client, "full")["state"] == "new"
 
 
+def test_each_regression_card_can_be_passed(client, clock):
+    cards = [card for card in client.get("/api/cards").json() if card["deck"] == "regression"]
+    for card in cards:
+        url = drill(client, clock, card["id"], *["right"] * len(card["steps"]))
+        answer(client, url, *(f"{value:.4g}" for value in stored(client, url).number.answers))
+
+    assert [standing(client, card["id"])["state"] for card in cards] == ["passed"] * 9
+
+
 def test_fixed_problems_are_listed_first(client):
     assert re.findall(r"<h2>([\w ]+?) *<", client.get("/cards/full/problems").text)[0] == "Five rows"
 
