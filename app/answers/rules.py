@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from itertools import pairwise
 from random import Random
 from statistics import median
@@ -58,22 +59,23 @@ class Range:
     step: Expression | None
 
     def apply(self, values: dict[str, float], random: Random) -> None:
-        low, high = _fraction(self.low, values), _fraction(self.high, values)
+        low, high = _fraction(self.low.evaluate(values)), _fraction(self.high.evaluate(values))
         if high < low or (high == low and self.step is None):
             raise Unreadable("This range is empty. Put the smaller end first.")
         if self.step is None:
-            values[self.name] = float(low + (high - low) * Fraction(random.random()))
-        elif (step := _fraction(self.step, values)) > 0:
+            share = random.random()
+            values[self.name] = float(low) * (1 - share) + float(high) * share  # high − low could overflow
+        elif (step := _fraction(self.step.evaluate(values))) > 0:
             values[self.name] = float(low + step * random.randint(0, (high - low) // step))
         else:
             raise Unreadable("The step after “by” must be above 0.")
 
 
-def _fraction(expression: Expression, values: Values) -> Fraction:
+@lru_cache
+def _fraction(value: float) -> Fraction:
     """Fractions keep 0.1 + 2 × 0.1 at 0.3, and the last value of a range inside it."""
-    value = Fraction(expression.evaluate(values))
-    simple = value.limit_denominator(10**9)
-    return simple if same(float(simple), float(value)) else value
+    simple = Fraction(value).limit_denominator(10**9)
+    return simple if same(float(simple), value) else Fraction(value)
 
 
 @dataclass(frozen=True)

@@ -94,6 +94,8 @@ class Forecast:
             return standing
         last = standing.reviews[-1].at
         history = tuple([(review.outcome, last - review.at) for review in standing.reviews])
-        if history not in self._upkeep:
-            self._upkeep[history] = (with_upkeep(standing).due_at or last) - last
-        return standing._replace(due_at=last + self._upkeep[history], due_reason="upkeep")
+        if history in self._upkeep:
+            return standing._replace(due_at=last + self._upkeep[history], due_reason="upkeep")
+        found = with_upkeep(standing)
+        self._upkeep[history] = (found.due_at or last) - last
+        return found
