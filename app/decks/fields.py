@@ -7,9 +7,8 @@ from pydantic import BaseModel, BeforeValidator, Field
 
 from app.decks.model import Move
 from app.decks.outline import Fields, Section, validate
+from app.decks.spans import scan
 from app.protocol.rules import Loop
-
-_FIELD_LINE = re.compile(r"[-*+][ \t]+(\w+):[ \t]*(.*)(?:\n|$)")
 
 
 def _listed(value: object) -> object:
@@ -71,10 +70,14 @@ class QuestionFields(BaseModel):
 
 
 def take_fields(section: Section, model: type[Fields]) -> Fields:
-    """Remove the `- name: value` lines that open a section, and return them checked."""
-    values: dict[str, object] = {}
-    at = 0
-    while (line := _FIELD_LINE.match(section.lead, at)) and line[1].lower() in model.model_fields:
-        values[line[1].lower()], at = line[2].strip(), line.end()
-    head, section.lead = section.lead[:at], section.lead[at:].strip()
-    return validate(model, values, head, section.line + 1)
+    """Remove a section's `- name: value` lines, above or below its text, and return them checked."""
+    text, values = section.lead, dict[str, object]()
+    marker = rf"^[-*+][ \t]+(?P<name>(?i:{'|'.join(model.model_fields)})):(?P<value>[^\n]*)\n?"
+    kept, at = [], 0
+    for line in scan(marker, text):
+        if line["hit"]:
+            values[line["name"].lower()] = line["value"].strip()
+            kept.append(text[at : line.start()])
+            at = line.end()
+    section.lead = "".join([*kept, text[at:]]).strip()
+    return validate(model, values, text, section.line + 1)

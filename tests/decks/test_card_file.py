@@ -28,6 +28,18 @@ def test_every_section_of_a_full_card_is_read():
     assert not card.extras
 
 
+@pytest.mark.parametrize("layout", ["{fields}\n\n{text}", "{text}\n\n{fields}", "{text}\n{fields}"])
+def test_fields_may_stand_above_or_below_their_text(layout):
+    text = "Why?\n```\n- level: 1\n```"
+    asked = layout.format(fields="- steps: 2", text=text)
+    question = layout.format(fields="- Level: 4\n\n* tag: Q1", text=text)
+    more = f"## How it's asked\n{asked}\n## Questions\n### Q\n{question}\n#### Strong answer\nSo."
+    card = read(card_text("1. One\n2. Two", more))
+
+    assert (card.asked.question, card.asked.steps) == (text, (1,))
+    assert [(each.text, each.level, each.tag) for each in card.questions] == [(text, 4, "Q1")]
+
+
 @pytest.mark.parametrize(
     "change",
     [
