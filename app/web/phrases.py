@@ -108,7 +108,11 @@ def why_due(history: History, desk: Desk) -> str:
     cause = history.cause
     if not cause or not cause.finished_at:
         return ""
-    return f"{what_happened(cause)}{' in a mock' * (cause.kind == 'mock')} {when(cause.finished_at, desk)}"
+    day = when(cause.finished_at, desk)
+    # A week apart, two days have the same name.
+    if due(history, desk) == f"due {day}" and day.startswith("on "):
+        day = day.replace("on", "last", 1)
+    return f"{what_happened(cause)}{' in a mock' * (cause.kind == 'mock')} {day}"
 
 
 def due(history: History, desk: Desk) -> str:

@@ -156,3 +156,10 @@ def test_the_browsers_zone_is_taken_only_once(client):
         client.post("/settings/zone", data={"timezone": zone})
 
     assert client.get("/api/settings").json()["timezone"] == "Europe/Paris"
+
+
+def test_a_pass_and_its_one_week_check_are_not_given_the_same_day(client, clock):
+    drill(client, clock, "bessel", "right", "right")
+    clock.move(days=3)
+
+    assert "One-week check due on Monday: clean in 1:40 last Monday" in text(client.get("/cards/bessel"))
