@@ -5,12 +5,12 @@ import "./recorder.js";
 
 const frame = document.getElementById("attempt");
 const clock = frame.dataset.kind === "timed" ? document.getElementById("clock") : null;
-let shown = document.getElementById("stage");
+let shown = null;
 
 function followStage() {
   const stage = document.getElementById("stage");
   const wasRunning = frame.dataset.state === "running";
-  frame.dataset.state = stage.dataset.state;
+  Object.assign(frame.dataset, { state: stage.dataset.state, at: stage.dataset.stage });
   if (wasRunning && stage.dataset.state !== "running") {
     clock?.stop(Number(stage.dataset.seconds));
     document.getElementById("statement").open = false;
@@ -22,6 +22,8 @@ function followStage() {
     (stage.querySelector("[autofocus]") ?? current?.querySelector("h2[tabindex]"))?.focus({ preventScroll: true });
     if (stage.dataset.state !== "running") stage.closest(".pane").scrollTop = 0;
     current?.scrollIntoView({ block: "nearest" });
+    // Where a step does not fit, the line that is graded matters more than its heading.
+    if (stage.dataset.stage === "steps") current?.querySelector("blockquote")?.scrollIntoView({ block: "nearest" });
   }
   followAllSteps();
 }

@@ -6,6 +6,7 @@ from datetime import timedelta
 from playwright.sync_api import expect
 
 from app.store.learners import OWNER
+from tests.browser.board import Board
 from tests.browser.drilling import at_stage, begin, current, press
 
 
@@ -202,3 +203,26 @@ def test_back_from_a_started_card_is_a_today_that_offers_to_resume(page):
     page.go_back()
 
     expect(page.get_by_role("link", name="Resume")).to_be_visible()
+
+
+def test_on_a_phone_the_graded_line_is_in_sight_and_the_board_folds_away_afterwards(new_page):
+    page = new_page(viewport={"width": 390, "height": 800})
+    board = Board(page).start("bias-variance")
+    board.line(50)
+    press(page, "r", "steps")
+    line, bar = (page.locator(f"#stage {part}").bounding_box() for part in ("blockquote", ".stage-bar"))
+    assert 0 < line["y"] < line["y"] + line["height"] <= bar["y"]
+
+    for stage in ("steps", "steps", "steps", "steps", "number"):
+        press(page, "2", stage)
+    page.get_by_role("button", name="Skip").click()
+    expect(board.surface).to_be_hidden()
+    board.press("Pen")
+    assert board.lines(50) == [50]
+
+
+def test_a_retry_opens_at_the_step_to_carry_on_from(page, api):
+    (card,) = (each for each in api.get("/cards").json() if each["id"] == "ridge-svd")
+    page.goto(page.request.post("/cards/ridge-svd/retry", form={"index": 6, "name": card["steps"][6]}).url)
+
+    expect(page.get_by_text("Carry on from step 7")).to_be_in_viewport()
