@@ -112,12 +112,12 @@ def add_cards(archive: ZipFile, own_cards: Path, files: Iterable[Path]) -> None:
             archive.write(file, CARDS + file.relative_to(own_cards).as_posix())
 
 
-def card_files(folder: Path, *, is_top: bool = True) -> Iterator[Path]:
+def card_files(folder: Path, deck: Path | None = None) -> Iterator[Path]:
     """As when cards are read, hidden names are passed over, and only a deck's own folder may be a link."""
     for path in sorted(folder.glob("[!.]*")):
-        if path.is_dir() and (is_top or not path.is_symlink()):
-            yield from card_files(path, is_top=False)
-        elif path.is_file() and path.resolve().is_relative_to(folder.resolve()):
+        if path.is_dir() and not (deck and path.is_symlink()):
+            yield from card_files(path, deck or path)
+        elif path.is_file() and path.resolve().is_relative_to((deck or folder).resolve()):
             yield path
 
 

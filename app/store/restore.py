@@ -78,7 +78,11 @@ def _move(source: Settings, target: Settings) -> None:
     try:
         for old in _contents(source):
             new = target.data_dir / old.relative_to(source.data_dir)
-            shutil.move(old, new)
+            if old.is_symlink() and not old.resolve().is_relative_to(source.own_cards.resolve()):
+                new.symlink_to(old.resolve(), old.is_dir())  # a relative link would dangle in its new place
+                old.unlink()
+            else:
+                shutil.move(old, new)
             moved.append((old, new))
     except BaseException:
         for old, new in reversed(moved):

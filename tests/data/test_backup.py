@@ -68,6 +68,19 @@ def test_restore_sets_the_present_data_aside_and_can_be_undone(settings, backup,
     assert "later.md" in files(settings.own_cards)
 
 
+def test_undoing_a_restore_brings_back_linked_cards(settings, backup, tmp_path):
+    (tmp_path / "vault" / "sub").mkdir(parents=True)
+    (tmp_path / "vault" / "real.txt").write_text("linked")
+    (tmp_path / "vault" / "sub" / "card.md").symlink_to("../real.txt")
+    (settings.own_cards / "vault").symlink_to("../../vault")
+
+    run("restore", backup, settings)
+    run("backup", tmp_path / "undo.zip", Settings(*settings.data_dir.glob("before-restore-*")))
+    run("restore", tmp_path / "undo.zip", settings)
+
+    assert files(settings.own_cards)["vault/sub/card.md"] == b"linked"
+
+
 def test_restore_keeps_accounts_but_ends_sign_ins_and_tokens(settings, clock, tmp_path):
     with running(settings, clock) as client:
         with desk_of(client).db.write() as tx:
