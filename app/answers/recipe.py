@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from functools import lru_cache
+from itertools import pairwise
 from random import Random
 
 from app.answers.arithmetic import FUNCTIONS
@@ -191,4 +192,8 @@ def _split_list(source: str) -> list[str]:
             items.append("")
         else:
             items[-1] += character
+    is_spaced = any(item.startswith(" ") for item in items[1:])
+    for before, after in pairwise(items):
+        if re.fullmatch(r" ?-?\d+", before) and re.match(r"\d" if is_spaced else r"0\d", after):
+            raise Unreadable(f"“{before.strip()},{after}” could be one number or two. Drop the comma, or add a space.")
     return items

@@ -2,7 +2,6 @@
 
 import re
 import textwrap
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
@@ -84,19 +83,24 @@ def _required(root: Section, name: str) -> Section:
 
 
 def _steps(derivation: Section) -> tuple[Step, ...]:
-    lead, items = (derivation.lead, []) if derivation.children else list_items(derivation.lead, NUMBERED)
-    count = len(derivation.children or items)
+    headed = [child for child in derivation.children if child.level == 3]
+    before = replace(derivation, children=[child for child in derivation.children if child.level > 3]).text
+    lead, items = (before, []) if headed else list_items(before, NUMBERED)
+    count = len(headed or items)
     if count > MAX_STEPS:
         raise FormatError(derivation.line, f"The Derivation has {count} steps, over the limit of {MAX_STEPS}.")
     if not count:
         return (Step("The derivation", lead),)
-    first, *rest = [*map(_headed_step, derivation.children), *(_listed_step(*item) for item in enumerate(items, 1))]
+    first, *rest = [*map(_headed_step, headed), *(_listed_step(*item) for item in enumerate(items, 1))]
     # History knows a step by its name, so a repeated name is numbered.
-    steps, uses = [], Counter[str]()
+    steps: dict[str, Step] = {}
     for step in (replace(first, body=f"{lead}\n\n{first.body}".strip()), *rest):
-        uses[step.name] += 1
-        steps.append(step if uses[step.name] == 1 else replace(step, name=f"{step.name} ({uses[step.name]})"))
-    return tuple(steps)
+        name, use = step.name, 1
+        while name in steps:
+            use += 1
+            name = f"{step.name} ({use})"
+        steps[name] = replace(step, name=name)
+    return tuple(steps.values())
 
 
 def _headed_step(section: Section) -> Step:
@@ -174,6 +178,8 @@ def _problem(section: Section, file_text: str) -> Problem:
     block = _RECIPE.search(text)
     if not block:
         raise FormatError(section.line, "This problem has no ```problem block.")
+    if _RECIPE.search(text, block.end()):
+        raise FormatError(section.line, "This problem has two ```problem blocks. Give each its own ### heading.")
     line = section.line + file_text.count("\n", section.offset, max(file_text.find(block[0], section.offset), 0)) + 1
     question = (text[: block.start()] + text[block.end() :]).strip()
     return Problem(slug(section.title), section.title, question, solution, block[2], line)

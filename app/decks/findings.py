@@ -13,7 +13,7 @@ from app.answers.recipe import RecipeError
 from app.decks.markdown import MAX_MARKS, Setting, to_html
 from app.decks.model import FIGURES, Card, Problem, Source
 from app.decks.outline import FRONT_MATTER
-from app.decks.spans import formulas, line_at
+from app.decks.spans import SPAN, formulas, line_at
 from app.decks.typeset import OVER_BUDGET, Budget, Macros, typeset
 
 if TYPE_CHECKING:
@@ -23,6 +23,13 @@ MAX_FINDINGS = 50
 # One draw of a formula problem already tries it at many points.
 _DRAWS = {"fixed": 1, "fresh": 20, "formula": 3}
 _BLANK = re.compile(r"<<[^<>]+>>")
+_STRAY_BAR = r"This row has more cells than its table. Put a bar that is maths between dollar signs, or write \|."
+# Obsidian reads these, and here they would be shown as they stand.
+_FOREIGN = {
+    r"(?s)%%.*?%%": "Text between %% signs is not hidden here. Write a comment as <!-- … -->.",
+    r"!\[\[": "Write an image as ![What it shows](<its name.png>), with the file in this deck's folder.",
+    r"!\[[^][\n]*+\]\((?!<)[^ ()\n]++ [^\"'()\n]++\)": "Put a file name that has a space between < and >.",
+}
 
 Finding = tuple[int, str]  # a line and a message
 
@@ -65,6 +72,8 @@ def _inspect(source: Source, macros: Macros) -> _Inspection:
     setting = Setting(lambda _: "", links.add, images.add)
     to_html(body, setting)
     findings = [(line_at(body, at), error) for at, error in islice(_formulas(body, macros, budget), MAX_FINDINGS)]
+    findings += [(line_at(body, at), message) for at, message in islice(_foreign_syntax(body), MAX_FINDINGS)]
+    findings += [(line_at(body, max(body.find(row), 0)), _STRAY_BAR) for row in setting.overfull_rows[:MAX_FINDINGS]]
     if setting.marks > MAX_MARKS:
         findings.append((1, f"This file is over the limit of {MAX_MARKS:,} pieces of Markdown. Split it."))
     for problem in source.written_problems if isinstance(source, Card) else ():
@@ -73,6 +82,12 @@ def _inspect(source: Source, macros: Macros) -> _Inspection:
     if budget.is_spent:
         findings.append((1, OVER_BUDGET))
     return _Inspection(macros, findings, links, images)
+
+
+def _foreign_syntax(text: str) -> Iterator[tuple[int, str]]:
+    prose = SPAN.sub(lambda span: "x" * len(span[0]), text)
+    for pattern, message in _FOREIGN.items():
+        yield from ((found.start(), message) for found in re.finditer(pattern, prose))
 
 
 def _formulas(text: str, macros: Macros, budget: Budget) -> Iterator[tuple[int, str]]:

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from html import unescape
 from typing import Any
 from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
 from markdown_it.renderer import RendererHTML
 from markdown_it.rules_block import StateBlock
+from markdown_it.rules_block.table import escapedSplit
 from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
@@ -41,6 +43,7 @@ class Setting:
     link_url: Callable[[str], str | None] = _nowhere
     image_url: Callable[[str], str | None] = _nowhere
     formulas: list[Formula] = field(default_factory=list)
+    overfull_rows: list[str] = field(default_factory=list)  # a table drops the cells that it has no column for
     marks: int = 0  # how many pieces the parser has tried; past MAX_MARKS, the text is shown as it was written
 
 
@@ -58,7 +61,11 @@ def to_html(text: str, setting: Setting, *, inline: bool = False) -> str:
     except _TooIntricate:
         return as_written(text)
     # A formula that fell in code or an attribute is put back as it was written.
-    return _PLACE.sub(lambda place: f"{escape(setting.formulas[int(place[1])].source)}{place[2]}", html)
+    return _with_sources(html, setting)
+
+
+def _with_sources(text: str, setting: Setting) -> str:
+    return _PLACE.sub(lambda place: f"{escape(setting.formulas[int(place[1])].source)}{place[2]}", text)
 
 
 def as_written(text: str) -> str:
@@ -110,6 +117,19 @@ def _resolve(state: StateCore) -> None:
                 state.tokens[index - 1].hidden = state.tokens[index + 1].hidden = True
 
 
+def _note_overfull_rows(state: StateCore) -> None:
+    setting: Setting = state.env["setting"]
+    lines = state.src.split("\n")
+    for first, end in (token.map for token in state.tokens if token.type == "table_open" and token.map):
+        rule, *rows = (line.lstrip("> \t").rstrip() for line in lines[first + 1 : end])
+        columns = _cell_count(rule)
+        setting.overfull_rows += [unescape(_with_sources(row, setting)) for row in rows if _cell_count(row) > columns]
+
+
+def _cell_count(row: str) -> int:
+    return len(escapedSplit(row.removeprefix("|").removesuffix("|")))
+
+
 def _resolve_links(tokens: list[Token], setting: Setting) -> None:
     url = None
     for token in tokens:
@@ -130,6 +150,7 @@ _MARKDOWN.enable(["table", "strikethrough", "smartquotes"]).disable(["code", "lh
 _MARKDOWN.block.ruler.before("table", "count", _count_mark, {"alt": ["paragraph"]})
 _MARKDOWN.inline.ruler.before("text", "count", _count_mark)
 _MARKDOWN.core.ruler.after("inline", "resolve", _resolve)
+_MARKDOWN.core.ruler.after("block", "rows", _note_overfull_rows)
 _MARKDOWN.add_render_rule("text", _text)
 _MARKDOWN.add_render_rule("image", _image)
 _MARKDOWN.add_render_rule("table_open", lambda *_: '<div class="scrolls"><table>')

@@ -1,5 +1,6 @@
 """Cuts a Markdown file into front matter, a tree of headings and list items, without rendering any of it."""
 
+import json
 import re
 import textwrap
 from dataclasses import dataclass, field
@@ -18,8 +19,9 @@ FRONT_MATTER = re.compile(r"\A\s*+---[ \t]*\n(.*?)^---[ \t]*$", re.MULTILINE | r
 _HEADING = r"^[ ]{0,3}(?P<hashes>\#{1,6})[ \t\u00a0](?P<title>(?:(?!<!--)[^\n])*)"
 _RULE = re.compile(r"(?:[-*_] ?){3,}+")
 _CLOSING_HASHES = re.compile(r"\s#++$")
-NUMBERED = r"^[ ]?\d{1,3}[.)][ \t]+"
-BULLETED = r"^[ ]?(?:[-*+]|\d{1,3}[.)])[ \t]+"
+_UNQUOTED_MACRO = re.compile(r"""^( +'?\\[A-Za-z]+'?: ++)(?!['"]|[|>][-+]? *$)(.+?)(?: #(?!\d).*)?$""", re.MULTILINE)
+NUMBERED = r"^(?P<indent>[ ]{0,3})\d{1,3}[.)][ \t\u00a0]+"
+BULLETED = r"^(?P<indent>[ ]{0,3})(?:[-*+]|\d{1,3}[.)])[ \t\u00a0]+"
 
 Fields = TypeVar("Fields", bound=BaseModel)
 
@@ -86,9 +88,11 @@ def _front_matter(front: re.Match[str], model: type[Fields]) -> Fields:
     text, first = front[1], line_at(front.string, front.start(1))
     if len(text) > MAX_FRONT_MATTER:
         raise FormatError(first, "The front matter is over the limit of 16 KB.")
+    # YAML would take a macro's #1 for a comment, and its opening brace or bar for syntax of its own.
+    quoted = _UNQUOTED_MACRO.sub(lambda line: line[1] + json.dumps(line[2], ensure_ascii=False), text.expandtabs(2))
     try:
         # The base loader keeps every value as text, so `id: 007` and `id: no` stay what they are.
-        loaded = yaml.load(text.expandtabs(2), yaml.CBaseLoader) or {}
+        loaded = yaml.load(quoted, yaml.CBaseLoader) or {}
     except yaml.MarkedYAMLError as error:
         line = first + (error.problem_mark.line if error.problem_mark else 0)
         raise FormatError(line, f"The front matter is not valid YAML: {error.problem}.") from None
@@ -155,6 +159,8 @@ def list_items(text: str, marker: str = BULLETED) -> tuple[str, list[str]]:
     hits = [match for match in scan(marker, text) if match["hit"]]
     if not hits:
         return text, []
+    outermost = min(len(hit["indent"]) for hit in hits)
+    hits = [hit for hit in hits if len(hit["indent"]) <= outermost + 1]
     items = []
     for hit, end in zip(hits, [*(hit.start() for hit in hits[1:]), len(text)], strict=True):
         first, _, rest = text[hit.end() : end].partition("\n")

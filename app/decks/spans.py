@@ -20,11 +20,14 @@ _SPAN = r"""
       | (?P<open_display> \$\$ )
       | \\\[ (?P<bracket> (?>(?: [^\\\n]++ | \\[^\[\]] | \n(?![ \t]*\n) )+) ) \\\]
       | \\\( (?P<paren> (?>(?: [^\\\n]++ | \\[^()] | \n(?![ \t]*\n) )+) ) \\\)
+      | (?P<environment> \\begin (?P<named>\{ (?:align(?:at|ed)?|gather(?:ed)?|equation|eqnarray|multline) \*? \})
+        (?>(?: [^\\\n]++ | \\(?!(?:begin|end)(?P=named)). | \n(?![ \t]*\n) )+) \\end (?P=named) )
       | \\.
       # A dollar beside a number, or a closer that looks like an opener, belongs to a price.
-      | (?! (?:(?<=\d)|(?<=\d[ ])) \$\s ) \$ (?P<price>(?=\d))?+
+      | (?! (?:(?<=\d)|(?<=\d[ ])) \$\s(?!\\) ) \$ (?P<price>(?=\d))?+ (?P<padded>(?=[ ]\D))?+
         (?P<inline> (?>(?: [^$\\\n]++ | \\text\{[^{}\n]*+\} | \\. | \n(?![ \t]*+(?:\n|\#|\d+[.)][ ])) )+) )
-        (?: (?<![\s(]) \$ (?(price)(?!\d)) | (?<=\s) \$ (?=[\s.,;:)]|\Z) (?![ ]\d) )
+        (?: (?<![\s(]) \$ (?(price)(?!\d))
+          | (?<=\s) \$ (?(padded) (?=[\s.,;:)\]?!*_\'\"’”]|-[a-z]{2}|th\b|\Z) | (?=[\s.,;:)]|\Z) (?![ ]\d) ) )
     )
 """
 _FLAGS = re.VERBOSE | re.MULTILINE | re.DOTALL
@@ -46,7 +49,7 @@ class Formula:
 
 
 def formula_in(span: re.Match[str]) -> Formula | None:
-    shown = span["display"] or span["bracket"]
+    shown = span["display"] or span["bracket"] or span["environment"]
     tex = shown or span["inline"] or span["paren"]
     if not tex:
         return None

@@ -10,6 +10,7 @@ from app.decks.spans import formulas
 
 _LONGEST_SYMBOL = 40  # tokens of TeX
 _TOKEN = re.compile(r"\\(?:text|operatorname\*?|mathrm|begin|end)\s*\{[^{}]*\}|\\[A-Za-z]+|\\.|[^\s{}]")
+_AFTER_THE_LIST = re.compile(r"\n[ \t]*+(?:\n *+|(?=>|\$\$))(\S.*)")
 _ENTRY = re.compile(r"((?>(?>(?:\$[^$]+\$|\\\(.+?\\\))(?:,? and |,\s*)?)+))\s*+[:—–-]\s*(.+)", re.DOTALL)
 
 
@@ -27,6 +28,9 @@ def read_glossary(section: Section | None) -> Glossary:
     if section is None:
         return ()
     lead, items = list_items(section.text)
+    for item in items:
+        if stray := _AFTER_THE_LIST.search(item):
+            raise FormatError(section.line, f"Only symbols belong here. Move “{stray[1][:40]}” above this heading.")
     entries = [_ENTRY.fullmatch(item) for item in items]
     for text in [lead, *(item for item, entry in zip(items, entries, strict=True) if not entry)]:
         if text:

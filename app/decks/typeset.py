@@ -22,6 +22,8 @@ _ENGINE = Lock()
 # A word processor's dash and apostrophe stand for a minus and a prime, except in words.
 _CURLED = re.compile(r"\\text\w{0,6}\{[^{}]*+\}|[–’]")
 _STRAIGHT = {"–": "-", "’": "'"}
+# TeX would take the sign in 95% for a comment, and drop the rest of the line.
+_PER_CENT = re.compile(r"(?<=\d)%(?![ \t]*\n)")
 
 Macros = tuple[tuple[str, str], ...]
 
@@ -81,7 +83,7 @@ def typeset(tex: str, display: bool = False, macros: Macros = (), budget: Budget
 
 
 def straightened(tex: str) -> str:
-    return _CURLED.sub(lambda found: _STRAIGHT.get(found[0], found[0]), tex)
+    return _PER_CENT.sub(r"\\%", _CURLED.sub(lambda found: _STRAIGHT.get(found[0], found[0]), tex))
 
 
 @cached(

@@ -72,6 +72,31 @@ def test_steps_are_headings_or_else_numbered_items():
     ]
 
 
+@pytest.mark.parametrize(
+    "derivation",
+    [
+        "  1. One\n     1. inner\n  2. Two",
+        "1.\u00a0One\n2.\u00a0Two",
+        "1. One\n2. Two\n#### Remark\nSo.",
+        "#### Idea\nSo.\n### One\na\n### Two\nb",
+    ],
+)
+def test_indents_and_deeper_headings_change_no_steps(derivation):
+    steps = read(card_text(derivation)).steps
+    assert [step.name for step in steps] == ["One", "Two"]
+    assert ("So." in "".join(step.body for step in steps)) == ("So." in derivation)
+
+
+def test_no_two_steps_share_a_name():
+    assert names("### A\n### A\n### A (2)\n### A") == ["A", "A (2)", "A (2) (2)", "A (3)"]
+
+
+@pytest.mark.parametrize("tex", [r"\lVert #1 \rVert", "|#1|", r"{\bf #1}: f'", r"\text{\"σ\"}"])
+def test_a_macro_needs_no_quotes(tex):
+    deck = read(f"---\nmacros:\n  \\a: {tex} # a note\n  \\b: 'x #1'\n---\n# Deck", "stats/deck.md")
+    assert deck.macros == ((r"\a", tex), (r"\b", "x #1"))
+
+
 @pytest.mark.parametrize("line", ["2. x", "### x"])
 @pytest.mark.parametrize(("opening", "closing"), [("$$", "$$"), (r"\[", r"\]"), ("```", "```"), ("~~~py", "~~~")])
 def test_a_line_inside_a_formula_or_code_starts_no_step(line, opening, closing):
@@ -101,6 +126,8 @@ def test_text_in_no_known_section_is_kept():
         (card_text(front="id: ../a"), 2, "no slash"),
         (card_text(front="id: a\nmoves: a: b"), 3, "not valid YAML"),
         (card_text(more="## Symbols\n- x is a thing"), 6, "Write each symbol"),
+        (card_text("### One\na\n#### Symbols\n- $x$: it\n\n> $$x = 1$$"), 7, "Move “> "),
+        (card_text(more="## Problems\n### P\n" + "```problem\nanswer 1\n```\n" * 2), 7, "two ```problem blocks"),
         (card_text(more="## Problems\n### P\nWhat?"), 7, "no ```problem block"),
         (card_text(more="## Questions\n### Q\nWhy?"), 7, "Strong answer"),
         (card_text(more="## How it's asked\n- steps: 2\nWhy?"), 7, "between 1 and 1"),

@@ -22,6 +22,15 @@ from tests.decks.files import card_text, read, shown
         (r"$c = \$5$", r"⟨c = \$5⟩"),
         ("so $$ a $$ holds", "so ⟪ a ⟫ holds"),
         ("so $ a $ holds", "so ⟨ a ⟩ holds"),
+        ("the $ x $-axis, the $ i $'s and $ j $th", "the ⟨ x ⟩-axis, the ⟨ i ⟩’s and ⟨ j ⟩th"),
+        ("Is it $ z $? Then $ w $", 'Is it <span class="nowrap">⟨ z ⟩?</span> Then ⟨ w ⟩'),
+        (
+            r"**$ q $** in case 2 $ \beta $ is $ b $ 3 times",
+            r"<strong>⟨ q ⟩</strong> in case 2 ⟨ \beta ⟩ is ⟨ b ⟩ 3 times",
+        ),
+        ("costs 6 $ or 7 $ for $-x$", "costs 6 $ or 7 $ for ⟨-x⟩"),
+        ("the $ sign and $|x|$ at $ 5 for $-ab$", "the $ sign and ⟨|x|⟩ at $ 5 for ⟨-ab⟩"),
+        ("\\begin{align*}\na \\\\\n- \\|b\\|\n\\end{align*}", "⟪\\begin{align*}\na \\\\\n- \\|b\\|\n\\end{align*}⟫"),
         ("$2x$ is $5", "⟨2x⟩ is $5"),
         ("`$x$` is code", "<code>$x$</code> is code"),
         ("a <!-- $x$\n\nhidden --> b", "a  b"),
@@ -65,6 +74,11 @@ def test_a_definition_does_not_outlive_its_formula():
 def test_a_word_processors_dash_and_apostrophe_are_a_minus_and_a_prime():
     assert typeset(r"f’(n – 1)").html == typeset("f'(n - 1)").html
     assert "1–2" in typeset(r"\text{1–2}").html
+
+
+def test_a_percentage_starts_no_comment():
+    assert typeset(r"95% \text{ or 5% } x").html == typeset(r"95\% \text{ or 5\% } x").html != ""
+    assert "%" not in re.sub("(?s)<annotation.*</annotation>", "", typeset("x^2%\n + 1 % aside").html)
 
 
 PIECES = ["$", "$$", "\\", r"\(", r"\)", r"\[", r"\]", "`", "```", "\n", "\n\n", "### ", "1. ", "- ", "> ", "|", " "]
