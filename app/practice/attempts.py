@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 from functools import lru_cache
 from pathlib import PurePosixPath
 
@@ -11,8 +12,10 @@ from app.practice.desk import Desk
 from app.practice.errors import NotFound
 from app.protocol.rules import Mark, in_order, with_number
 from app.store import attempts, revisions
-from app.store.attempt import Attempt, Kind, StepGrade
+from app.store.attempt import REPAIRS, Attempt, Kind, StepGrade
 from app.store.database import Transaction
+
+LATE_GRADING = timedelta(hours=1)
 
 
 def new_attempt(desk: Desk, tx: Transaction, card: Card, id: str, kind: Kind, steps: Iterable[int]) -> Attempt:
@@ -73,13 +76,31 @@ def elapsed(desk: Desk, attempt: Attempt) -> float:
 
 
 def stop_clock(desk: Desk, attempt: Attempt) -> None:
+    """A repair comes here each time that it shows more. Forgetting an earlier time could make an attempt count."""
+    if attempt.finished_at:
+        attempt.seen_at.append(attempt.finished_at)
     attempt.finished_at, attempt.seconds = desk.now, int(elapsed(desk, attempt))
+
+
+def is_seen_again(desk: Desk, attempt: Attempt) -> bool:
+    """Whether to show its steps now is news. Grading straight after Reveal is part of the attempt."""
+    if attempt.finished_at is None:
+        return False
+    gap = desk.now - max([attempt.finished_at, *attempt.seen_at])
+    return gap > (timedelta() if attempt.kind in REPAIRS else LATE_GRADING)
+
+
+def see_again(desk: Desk, attempt: Attempt) -> None:
+    """Whoever takes up last night's attempt or repair this morning has seen the answer this morning."""
+    if is_seen_again(desk, attempt):
+        attempt.seen_at.append(desk.now)
 
 
 def close(desk: Desk, attempt: Attempt) -> None:
     """Grade an attempt on what it holds so far."""
     if attempt.state == "running":
         stop_clock(desk, attempt)
+    see_again(desk, attempt)
     attempt.state, attempt.graded_at = "graded", desk.now
     attempt.marks = marks_of(attempt)
 

@@ -5,7 +5,17 @@ from datetime import timedelta
 
 from app.decks.model import Card
 from app.practice import numbers
-from app.practice.attempts import changing, close, elapsed, marks_of, new_attempt, require, stop_clock
+from app.practice.attempts import (
+    changing,
+    close,
+    elapsed,
+    is_seen_again,
+    marks_of,
+    new_attempt,
+    require,
+    see_again,
+    stop_clock,
+)
 from app.practice.desk import Desk
 from app.store import attempts
 from app.store.attempt import REPAIRS, Attempt
@@ -54,6 +64,13 @@ def reveal(desk: Desk, id: str) -> Attempt:
     return attempt
 
 
+def resume(desk: Desk, attempt: Attempt) -> None:
+    """Record that an unfinished attempt's page is on view, with whatever steps it has shown."""
+    if attempt.is_unfinished and is_seen_again(desk, attempt):
+        with changing(desk, attempt.id) as stored:
+            see_again(desk, stored)
+
+
 def give_up(desk: Desk, id: str) -> Attempt:
     with desk.db.write() as tx:
         attempt = require(desk, tx, id)
@@ -67,7 +84,6 @@ def _leave(desk: Desk, tx: Transaction, attempt: Attempt) -> None:
     """An attempt that has shown nothing is discarded. Any other is graded on what it holds."""
     if attempt.finished_at:
         # Leaving shows nothing more, so the times at which it last did are kept.
-        attempt.seconds = int((attempt.finished_at - attempt.started_at).total_seconds())
         attempt.state, attempt.marks = "graded", marks_of(attempt)
     elif attempt.marks:
         numbers.forgo(desk, attempt)

@@ -3,10 +3,9 @@
 from collections.abc import Iterable
 
 from app.decks.model import Card, Step
-from app.practice.attempts import card_of, changing, find
+from app.practice.attempts import LATE_GRADING, card_of, changing, find, see_again
 from app.practice.desk import Desk
 from app.practice.errors import NotFound, Refusal, TooLarge
-from app.practice.histories import LATE_GRADING
 from app.practice.numbers import close_if_complete
 from app.store import attempts
 from app.store.attempt import Attempt, Grade, Recall, Spoken
@@ -31,6 +30,7 @@ def grade(desk: Desk, id: str, index: int, given: Grade, was: Grade | None = Non
                 if step.index == index and step.grade == was:
                     step.grade = given
             attempt.graded_at = desk.now
+            see_again(desk, attempt)
             close_if_complete(desk, attempt)
     return attempt
 
@@ -79,7 +79,7 @@ def last_note(desk: Desk, card: str) -> str:
 
 
 def _extend_grading(desk: Desk, attempt: Attempt) -> None:
-    """These stages are part of the learner's grading time, but one taken up days later must not move a standing."""
+    """These stages are part of the learner's grading time, unless they are taken up much later."""
     if attempt.finished_at and desk.now - attempt.finished_at <= LATE_GRADING:
         attempt.graded_at = desk.now
 

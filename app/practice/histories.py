@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from datetime import date, timedelta
+from datetime import UTC, date, datetime
 from zoneinfo import ZoneInfo
 
 from app.protocol.rules import is_clean
@@ -13,7 +13,6 @@ from app.store.attempt import COUNTING, Attempt
 from app.store.database import Database, Transaction
 
 RECENT = 200
-LATE_GRADING = timedelta(hours=1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,9 +73,8 @@ def _compute(tx: Transaction, learner: int, stamps: dict[str, int]) -> dict[str,
 def _sightings(brief: attempts.Brief) -> Iterator[Sighting]:
     zone = ZoneInfo(brief.timezone)
     yield Sighting(brief.finished_at, zone, outcome(brief), brief.id)
-    # Whoever grades last night's attempt this morning has seen the answer this morning.
-    if brief.graded_at and brief.graded_at - brief.finished_at > LATE_GRADING:
-        yield Sighting(brief.graded_at, zone, "seen")
+    for moment in brief.seen_at:
+        yield Sighting(datetime.fromisoformat(moment).astimezone(UTC), zone, "seen")
 
 
 def outcome(attempt: Attempt | attempts.Brief) -> Outcome:

@@ -1,6 +1,6 @@
 """Guided passes and step retries. Neither marks nor counts, but both show the answer."""
 
-from app.practice.attempts import changing, new_attempt
+from app.practice.attempts import changing, new_attempt, stop_clock
 from app.practice.desk import Desk
 from app.practice.drill import make_room
 from app.practice.errors import Refusal
@@ -41,5 +41,5 @@ def show_step(desk: Desk, id: str, index: int) -> Attempt:
     with changing(desk, id) as attempt:
         if attempt.kind == "guided" and attempt.state == "running" and index == attempt.shown < len(attempt.steps):
             attempt.shown += 1
-            attempt.finished_at = desk.now
+            stop_clock(desk, attempt)
     return attempt

@@ -78,6 +78,7 @@ class Attempt(Owned):
     started_at: datetime
     finished_at: datetime | None = None  # Reveal; for a repair, the last time that it showed a step
     graded_at: datetime | None = None  # the latest grade
+    seen_at: list[datetime] = Field(default_factory=list, sa_type=JSON)  # the other times that it showed the answer
     seconds: int = 0
     marks: list[Mark] = Field(default_factory=list, sa_type=JSON)
     shown: int = 0  # steps on view before Reveal: hints, or those that a repair gives

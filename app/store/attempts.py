@@ -49,6 +49,7 @@ class Brief(NamedTuple):
     timezone: str
     finished_at: datetime
     graded_at: datetime | None
+    seen_at: list[str]  # ISO 8601
     seconds: int
     limit_seconds: int
     marks: list[Mark]

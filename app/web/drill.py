@@ -74,7 +74,9 @@ def reveal(visit: Here, id: str) -> Response:
 
 
 @router.post("/attempts/{id}/give-up")
-def give_up(visit: Here, id: str) -> Response:
+def give_up(visit: Here, id: str, on_view: Annotated[bool, Form()] = False) -> Response:
+    if on_view:  # its page may have been open since yesterday
+        drill.resume(visit.desk, attempts.find(visit.desk, id))
     attempt = drill.give_up(visit.desk, id)
     if attempt.mock:
         return visit.redirect(f"/mocks/{attempt.mock}")

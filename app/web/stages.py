@@ -31,6 +31,7 @@ def show(visit: Visit, attempt: Attempt, wanted: Stage | None = None, **context:
     if not stages:
         return visit.redirect(f"/mocks/{attempt.mock}")
     stage = wanted if wanted in stages else stages[0]
+    drill.resume(desk, attempt)
     shared = {
         "attempt": attempt,
         "card": card,

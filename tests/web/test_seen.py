@@ -64,3 +64,49 @@ def test_the_next_card_is_never_one_whose_clock_is_already_running(client, clock
     start(client, "full")
 
     assert "Start the next card" not in text(client.get(drill(client, clock, "bessel", "right", "right")))
+
+
+@pytest.mark.parametrize(("how", "later"), [("guided", "show"), ("guided", "steps/0"), ("retry", "reveal")])
+def test_going_on_with_a_repair_never_makes_an_earlier_attempt_count(client, clock, how, later):
+    log(client, clock, "bessel")
+    clock.move(days=7)
+    url = start(client, "bessel", how, index=1, name="Take expectations")
+    client.post(f"{url}/show", data={"index": 0})
+    clock.move(minutes=10)
+    log(client, clock, "bessel")
+    clock.move(days=1)
+    client.post(f"{url}/{later}", data={"index": 1, "grade": "right"})
+
+    assert standing(client, "bessel")["state"] == "passed"
+
+
+def test_grading_over_several_days_never_makes_an_earlier_attempt_count(client, clock):
+    url = start(client, "bessel")
+    client.post(f"{url}/reveal")
+    clock.move(days=1)
+    grade(client, url, "right")
+    clock.move(minutes=10)
+    log(client, clock, "bessel")
+    clock.move(days=1)
+    grade(client, url, "right", first=1)
+
+    assert standing(client, "bessel")["streak"] == 1
+
+
+@pytest.mark.parametrize(
+    ("resumed", "on_view", "state"), [(True, False, "passed"), (False, True, "passed"), (False, False, "mastered")]
+)
+def test_an_old_repair_costs_the_day_only_if_its_steps_were_on_view(client, clock, resumed, on_view, state):
+    log(client, clock, "bessel")
+    clock.move(days=6)
+    url = start(client, "bessel", "guided")
+    page = client.post(f"{url}/show", data={"index": 0})
+    assert 'name="on_view" value="True"' in page.text
+    assert 'name="on_view" value="False"' in client.get("/").text
+    clock.move(days=1)
+    if resumed:
+        client.get(url)
+    client.post(f"{url}/give-up", data={"on_view": on_view})
+
+    drill(client, clock, "bessel", "right", "right")
+    assert standing(client, "bessel")["state"] == state

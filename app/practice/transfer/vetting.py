@@ -91,6 +91,7 @@ def _vet_attempt(desk: Desk, attempt: Attempt) -> None:
     _vet_id(attempt.id)
     _ZONE.validate_python(attempt.timezone)
     _vet_times(attempt.started_at, attempt.finished_at, attempt.graded_at, *(each.at for each in attempt.corrections))
+    _vet_times(*attempt.seen_at)
     _require(attempt.finished_at or attempt.state in ("running", "discarded"), "it has no finish time")
     # A clock that was set back can leave a repair with a negative time.
     durations = (attempt.seconds, *(each.seconds for each in attempt.corrections))
