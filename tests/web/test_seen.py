@@ -1,5 +1,7 @@
 """A clean attempt counts only if the answer has not just been seen, however it was seen."""
 
+from random import Random
+
 import pytest
 
 from tests.web.learner import answer, drill, grade, log, only_own_cards, standing, start, text
@@ -110,3 +112,21 @@ def test_an_old_repair_costs_the_day_only_if_its_steps_were_on_view(client, cloc
 
     drill(client, clock, "bessel", "right", "right")
     assert standing(client, "bessel")["state"] == state
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_nothing_done_in_a_repair_ever_raises_a_streak(client, clock, seed):
+    chance, url = Random(seed), start(client, "bessel", "guided")
+    for _ in range(60):
+        clock.move(minutes=chance.choice([1, 1, 90, 1000]))
+        if chance.random() < 0.3:
+            log(client, clock, "bessel")
+        before, index = standing(client, "bessel")["streak"], chance.randrange(2)
+        match chance.choice(["guided", "retry", "show", "show", "reveal", f"steps/{index}", "give-up", "resume"]):
+            case "guided" | "retry" as how:
+                url = start(client, "bessel", how, index=1, name="Take expectations")
+            case "resume":
+                client.get(url)
+            case action:
+                client.post(f"{url}/{action}", data={"index": index, "grade": "right"})
+        assert standing(client, "bessel")["streak"] <= before
