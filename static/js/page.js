@@ -7,6 +7,8 @@ const { root, wantsZone } = document.documentElement.dataset;
 if (wantsZone !== undefined) {
   const timezone = Intl.DateTimeFormat().resolvedOptions().timeZone;
   fetch(`${root}/settings/zone`, { method: "POST", body: new URLSearchParams({ timezone }), keepalive: true });
+  // Or saving Settings would put the default back.
+  for (const field of document.getElementsByName("timezone")) field.value = timezone;
 }
 
 // A figure's code is fetched only when the figure is about to be seen.

@@ -29,6 +29,7 @@ trouble.addEventListener("click", ({ target }) => {
   if (target === retryButton) retry();
 });
 
+// A form with an `hx-trigger` of its own has to name `submit` in it, or this would leave the page.
 function repeat({ sourceElement, request }) {
   return () => {
     if (sourceElement.matches("form")) sourceElement.requestSubmit(request.submitter ?? undefined);

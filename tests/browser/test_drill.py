@@ -161,6 +161,29 @@ def test_a_save_while_the_server_is_down_says_so_and_can_be_retried(page, server
     assert [each["clean"] for each in api.get("/attempts").json()] == [True]
 
 
+def test_a_note_typed_while_the_server_is_down_is_saved_by_retry(page, server, api, clock):
+    logged = {"id": "a", "card": "bessel", "finished_at": str(clock.now), "seconds": 100, "marks": []}
+    api.post("/attempts", json=logged)
+    page.goto("/attempts/a")
+    server.stop()
+    page.get_by_label("Note to self").fill("Centre first.")
+    expect(page.locator("#trouble")).to_be_visible()
+
+    server.start()
+    page.get_by_role("button", name="Retry").click()
+    expect(page.get_by_text("Saved", exact=True)).to_be_visible()
+    assert current(page, server).note == "Centre first."
+
+
+def test_saving_settings_on_the_first_visit_keeps_the_browsers_zone(new_page, api):
+    page = new_page(timezone_id="America/Los_Angeles")
+    page.goto("/settings")
+    page.get_by_role("button", name="Save", exact=True).click()
+
+    expect(page.get_by_role("status")).to_have_text("Saved.")
+    assert api.get("/settings").json()["timezone"] == "America/Los_Angeles"
+
+
 def test_all_steps_at_once_are_graded_in_any_order(page, server):
     begin(page, "bias-variance")
     press(page, "r", "steps")
