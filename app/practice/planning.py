@@ -1,5 +1,6 @@
 """Feeds the planner with a learner's cards, pace and wishes."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from statistics import median
 
@@ -27,6 +28,9 @@ class Workload:
 
     def today(self) -> Day:
         return planner.today(self.cards, self.wishes)
+
+    def later_days(self) -> Iterator[Day]:
+        return planner.later_days(self.cards, self.wishes)
 
     def plan(self) -> Plan:
         return planner.plan(self.cards, self.wishes)

@@ -1,8 +1,9 @@
 """The plan: every day up to the interview, assuming that each attempt is clean."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date
+from itertools import islice
 
 from app.protocol.backlog import Backlog
 from app.protocol.choice import PACKED_DAYS, Basket, choose, is_safe
@@ -13,7 +14,7 @@ from app.protocol.plan_model import Day, Entry, EntryReason, Plan, PlanCard, Wis
 from app.protocol.rules import day_start
 from app.protocol.standing import standing
 
-__all__ = ["Day", "Entry", "EntryReason", "Plan", "PlanCard", "Wishes", "plan", "today"]
+__all__ = ["Day", "Entry", "EntryReason", "Plan", "PlanCard", "Wishes", "later_days", "plan", "today"]
 
 
 def today(cards: Sequence[PlanCard], wishes: Wishes) -> Day:
@@ -22,27 +23,25 @@ def today(cards: Sequence[PlanCard], wishes: Wishes) -> Day:
     return planner.day(planner.forecast.today, planner.rest_of_today(wishes.daily_minutes))
 
 
+def later_days(cards: Sequence[PlanCard], wishes: Wishes) -> Iterator[Day]:
+    """The plan's days from tomorrow, each worked out only when it is asked for."""
+    planner = _Planner(cards, wishes)
+    return islice(planner.follow(planner.backlog()), 1, None)
+
+
 def plan(cards: Sequence[PlanCard], wishes: Wishes) -> Plan:
     """Cards are given in deck order, and every list of ids keeps that order."""
     planner = _Planner(cards, wishes)
-    forecast, budget = planner.forecast, wishes.daily_minutes
-    backlog = Backlog(planner.items, forecast, budget)
-    days = []
-    for day in forecast.days:
-        if day == forecast.today:
-            chosen = planner.rest_of_today(budget)
-        else:
-            chosen = in_order(choose(backlog, day, budget), day, forecast)
-        days.append(planner.day(day, chosen))
-        backlog.drill(chosen, day)
-    if forecast.interview is None:
-        return Plan(tuple(days), (), (), None, ())
+    backlog = planner.backlog()
+    days = tuple(planner.follow(backlog))
+    if planner.forecast.interview is None:
+        return Plan(days, (), (), None, ())
 
     at_risk = backlog.new + backlog.marked + backlog.passed
     unchecked = [item for item in backlog.mastered if item.stage.standing.due_reason != "upkeep"]
     out_of_days = [item for item in at_risk if item.place not in planner.rescuable]
     minutes_needed = planner.minutes_needed() if len(at_risk) > len(out_of_days) else None
-    return Plan(tuple(days), _ids(at_risk), _ids(unchecked), minutes_needed, _ids(out_of_days))
+    return Plan(days, _ids(at_risk), _ids(unchecked), minutes_needed, _ids(out_of_days))
 
 
 class _Planner:
@@ -55,6 +54,20 @@ class _Planner:
         self._dawn = day_start(forecast.today, wishes.zone)
         self._morning = [then for item in self.items if _is_wanted(then := self._this_morning(item))]
         self._done = {item.place for item in self.items if self._is_done(item)}
+
+    def backlog(self) -> Backlog:
+        return Backlog(self.items, self.forecast, self.wishes.daily_minutes)
+
+    def follow(self, backlog: Backlog) -> Iterator[Day]:
+        """Each day in turn. The backlog moves on with them."""
+        forecast, budget = self.forecast, self.wishes.daily_minutes
+        for day in forecast.days:
+            if day == forecast.today:
+                chosen = self.rest_of_today(budget)
+            else:
+                chosen = in_order(choose(backlog, day, budget), day, forecast)
+            backlog.drill(chosen, day)
+            yield self.day(day, chosen)
 
     def rest_of_today(self, budget: int) -> list[Item]:
         """The list as it was this morning, less what is done: so working through it never reshuffles it."""

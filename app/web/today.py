@@ -1,19 +1,22 @@
 """Today: what to drill now."""
 
 from datetime import date
+from itertools import islice
 
 from fastapi import APIRouter, BackgroundTasks, Response
 
 from app.decks.model import Card
 from app.practice import drill, mock, planning, questions
 from app.practice.desk import Desk
+from app.practice.planning import Workload
+from app.protocol.plan import EntryReason
 from app.protocol.rules import study_day
 from app.protocol.standing import counts_from
 from app.web import warm
 from app.web.visit import Here
 
 router = APIRouter()
-_DAYS_SHOWN = 3
+_DAYS_SHOWN = 2
 
 
 @router.get("/")
@@ -36,16 +39,21 @@ def today(visit: Here, later: BackgroundTasks) -> Response:
         open_mock=next(iter(open_mocks), None),
         workload=workload,
         one_more=one_more,
-        coming=[] if queue else _coming(desk),
+        coming=[] if queue else _coming(desk, workload),
         levels=questions.suggested_levels(desk),
     )
 
 
-def _coming(desk: Desk) -> list[tuple[date, list[Card]]]:
-    days: dict[date, list[Card]] = {}
+def _coming(desk: Desk, workload: Workload) -> list[tuple[date, list[tuple[EntryReason, Card]]]]:
+    """With an interview ahead, the plan's next days, since it brings cards forward. Otherwise, the next due dates."""
+    interview = desk.preferences.interview_date
+    if interview and interview > desk.today:
+        planned = islice((day for day in workload.later_days() if day.entries), _DAYS_SHOWN)
+        return [(day.date, [(entry.reason, desk.card(entry.card)) for entry in day.entries]) for day in planned]
+    days: dict[date, list[tuple[EntryReason, Card]]] = {}
     for card in desk.cards_on:
         standing = desk.history(card.id).standing
-        if standing.due_at:
+        if standing.due_at and standing.due_reason:
             offered = max(standing.due_at, counts_from(standing, desk.zone) or desk.now, desk.now)
-            days.setdefault(study_day(offered, desk.zone), []).append(card)
+            days.setdefault(study_day(offered, desk.zone), []).append((standing.due_reason, card))
     return sorted(days.items())[:_DAYS_SHOWN]

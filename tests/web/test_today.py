@@ -47,6 +47,17 @@ def test_a_finished_day_says_what_comes_when_and_offers_more(client, clock):
     assert offered(client) == "degrees-of-freedom"
 
 
+def test_with_an_interview_ahead_what_comes_when_follows_the_plan(client, clock):
+    client.patch("/api/settings", json={"interview_date": "2026-01-08"})
+    for card in planned(client):
+        id = log(client, clock, card).json()["id"]
+
+    page = text(client.get("/"))
+    assert "Done for today Tomorrow" in page
+    assert "12 Jan" not in page
+    assert "due on 12 Jan. That is too late for your interview" in text(client.get(f"/attempts/{id}"))
+
+
 def test_a_due_card_is_not_offered_while_it_could_not_count(client, clock):
     log(client, clock, "bessel", "slipped")
     clock.move(days=2)
