@@ -194,6 +194,7 @@ def _split_list(source: str) -> list[str]:
             items[-1] += character
     is_spaced = any(item.startswith(" ") for item in items[1:])
     for before, after in pairwise(items):
-        if re.fullmatch(r" ?-?\d+", before) and re.match(r"\d" if is_spaced else r"0\d", after):
+        is_thousands = re.match(r"0\d", after) or (re.fullmatch(r"\d{3}", after) and len(before.strip(" -")) < 2)
+        if re.fullmatch(r" ?-?\d+", before) and (re.match(r"\d", after) if is_spaced else is_thousands):
             raise Unreadable(f"“{before.strip()},{after}” could be one number or two. Drop the comma, or add a space.")
     return items

@@ -20,11 +20,25 @@ _KATEX_ONLY = {
     r"\R": r"\mathbb{R}",
     r"\N": r"\mathbb{N}",
     r"\Z": r"\mathbb{Z}",
+    r"\Reals": r"\mathbb{R}",
+    r"\reals": r"\mathbb{R}",
+    r"\Complex": r"\mathbb{C}",
+    r"\Alpha": r"\mathrm{A}",
+    r"\Beta": r"\mathrm{B}",
+    r"\infin": r"\infty",
+    r"\empty": r"\emptyset",
+    r"\lang": r"\langle",
+    r"\rang": r"\rangle",
+    r"\llbracket": r"[\![",
+    r"\rrbracket": r"]\!]",
     r"\bm": r"\boldsymbol{#1}",
+    r"\bold": r"\mathbf{#1}",
+    r"\plim": r"\operatorname*{plim}",
     r"\argmin": r"\operatorname*{arg\,min}",
     r"\argmax": r"\operatorname*{arg\,max}",
 }
 _COMMAND = re.compile(r"\\(?:[A-Za-z]+|.)")
+_WORDS = re.compile(r"\\text\w{0,6}\{[^{}]*+\}")
 _ANKI_TAG = re.compile(r"\[(?=/?(?:sound:|anki:|latex\]|\$|type:))", re.IGNORECASE)
 _MATHS_OR_OPENER = re.compile(r"\0([^\0]*)\0|\\(?=[(\[])")
 
@@ -60,7 +74,7 @@ def _listed(symbols: list[Symbol]) -> str:
 
 def _html(markdown: str, macros: dict[str, str]) -> str:
     def maths(formula: Formula) -> str:
-        tex = escape(_definitions(formula.tex, macros) + straightened(formula.tex), quote=False)
+        tex = escape(_for_mathjax(straightened(formula.tex), macros), quote=False)
         # Null characters fence the formula off until the text around it has been made safe.
         return f"\0\\[{tex}\\]\0" if formula.display else f"\0\\({tex}\\)\0"
 
@@ -70,7 +84,7 @@ def _html(markdown: str, macros: dict[str, str]) -> str:
     return f'<div style="text-align: left">{html}</div>'
 
 
-def _definitions(tex: str, macros: dict[str, str]) -> str:
+def _for_mathjax(tex: str, macros: dict[str, str]) -> str:
     """A note has no preamble, so each formula defines the macros that it uses, and those that they use."""
     used: list[str] = []
     texts = [tex]
@@ -84,4 +98,9 @@ def _definitions(tex: str, macros: dict[str, str]) -> str:
         count = max(map(int, re.findall(r"(?<!\\)#([1-9])", macros[name])), default=0)
         return f"\\def{name}{''.join(f'#{each}' for each in range(1, count + 1))}{{{macros[name]}}}"
 
-    return "".join(map(define, used))
+    # A definition outlives its note in Anki, so under its own name it would change other notes' maths.
+    whole = _COMMAND.sub(
+        lambda name: rf"\my{name[0][1:]}" if name[0] in used else name[0], "".join(map(define, used)) + tex
+    )
+    # Anki's MathJax prints a backslash that stands among words.
+    return _WORDS.sub(lambda words: re.sub(r"\\([%&_])", r"\1", words[0]), whole)

@@ -83,8 +83,12 @@ def _required(root: Section, name: str) -> Section:
 
 
 def _steps(derivation: Section) -> tuple[Step, ...]:
-    headed = [child for child in derivation.children if child.level == 3]
-    before = replace(derivation, children=[child for child in derivation.children if child.level > 3]).text
+    level = min((child.level for child in derivation.children), default=3)
+    headed = [child for child in derivation.children if child.level == level]
+    # A lone deeper heading, or any under a numbered list, is a remark and not a step.
+    if level > 3 and (len(headed) == 1 or list_items(derivation.lead, NUMBERED)[1]):
+        level, headed = 3, []
+    before = replace(derivation, children=[child for child in derivation.children if child.level > level]).text
     lead, items = (before, []) if headed else list_items(before, NUMBERED)
     count = len(headed or items)
     if count > MAX_STEPS:

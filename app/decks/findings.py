@@ -13,8 +13,8 @@ from app.answers.recipe import RecipeError
 from app.decks.markdown import MAX_MARKS, Setting, to_html
 from app.decks.model import FIGURES, Card, Problem, Source
 from app.decks.outline import FRONT_MATTER
-from app.decks.spans import SPAN, formulas, line_at
-from app.decks.typeset import OVER_BUDGET, Budget, Macros, typeset
+from app.decks.spans import SPAN, Formula, formulas, line_at
+from app.decks.typeset import OVER_BUDGET, Budget, Macros, straightened, typeset
 
 if TYPE_CHECKING:
     from app.decks.catalog import Catalog
@@ -24,12 +24,16 @@ MAX_FINDINGS = 50
 _DRAWS = {"fixed": 1, "fresh": 20, "formula": 3}
 _BLANK = re.compile(r"<<[^<>]+>>")
 _STRAY_BAR = r"This row has more cells than its table. Put a bar that is maths between dollar signs, or write \|."
-# Obsidian reads these, and here they would be shown as they stand.
+# Obsidian or LaTeX reads these, and here they would be shown as they stand.
 _FOREIGN = {
     r"(?s)%%.*?%%": "Text between %% signs is not hidden here. Write a comment as <!-- … -->.",
     r"!\[\[": "Write an image as ![What it shows](<its name.png>), with the file in this deck's folder.",
     r"!\[[^][\n]*+\]\((?!<)[^ ()\n]++ [^\"'()\n]++\)": "Put a file name that has a space between < and >.",
+    r"\\begin\{": "This environment is shown as text. Put it between $$ signs.",
 }
+_WORDS_IN_MATHS = re.compile(r"\\(?:text\w{0,6}|math\w{0,6}|operatorname)\{[^{}]*+\}")
+_COMMENT_OR_PER_CENT = re.compile(r"\\% ?[A-Za-z]{3}")
+_PROSE = re.compile(r"(?=.*[ ][a-z]{3,},?[ ])[^\\^_=+<>]*[ ]")
 
 Finding = tuple[int, str]  # a line and a message
 
@@ -85,7 +89,7 @@ def _inspect(source: Source, macros: Macros) -> _Inspection:
 
 
 def _foreign_syntax(text: str) -> Iterator[tuple[int, str]]:
-    prose = SPAN.sub(lambda span: "x" * len(span[0]), text)
+    prose = SPAN.sub(lambda span: span[0] if span[0] == r"\b" else "x" * len(span[0]), text)
     for pattern, message in _FOREIGN.items():
         yield from ((found.start(), message) for found in re.finditer(pattern, prose))
 
@@ -95,8 +99,19 @@ def _formulas(text: str, macros: Macros, budget: Budget) -> Iterator[tuple[int, 
     for formula in formulas(text):
         if budget.is_spent:
             return
-        if not _BLANK.search(formula.tex) and (error := typeset(formula.tex, formula.display, macros, budget).error):
+        if _BLANK.search(formula.tex):
+            continue
+        if error := typeset(formula.tex, formula.display, macros, budget).error or _doubt(formula):
             yield formula.offset, error
+
+
+def _doubt(formula: Formula) -> str:
+    """What may be wrong with a formula that typesets, yet not as its author meant."""
+    if _COMMENT_OR_PER_CENT.search(straightened(_WORDS_IN_MATHS.sub("x", formula.tex).replace(r"\%", "x"))):
+        return r"This % could be a percentage or a comment. Write \%, or give the comment a line of its own."
+    if formula.source.endswith(" $") and _PROSE.fullmatch(formula.tex):
+        return rf"“{formula.tex.strip()[:40]}” is read as maths. Put no space inside $…$, and write \$ for a price."
+    return ""
 
 
 def _dead_ends(catalog: "Catalog", source: Source, inspection: _Inspection) -> Iterator[tuple[str, str]]:

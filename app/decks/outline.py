@@ -19,7 +19,7 @@ FRONT_MATTER = re.compile(r"\A\s*+---[ \t]*\n(.*?)^---[ \t]*$", re.MULTILINE | r
 _HEADING = r"^[ ]{0,3}(?P<hashes>\#{1,6})[ \t\u00a0](?P<title>(?:(?!<!--)[^\n])*)"
 _RULE = re.compile(r"(?:[-*_] ?){3,}+")
 _CLOSING_HASHES = re.compile(r"\s#++$")
-_UNQUOTED_MACRO = re.compile(r"""^( +'?\\[A-Za-z]+'?: ++)(?!['"]|[|>][-+]? *$)(.+?)(?: #(?!\d).*)?$""", re.MULTILINE)
+_MACRO = re.compile(r"""^(?P<key>( ++)['"]?\\\\?[A-Za-z]+['"]?:)(?P<tex>(?: .*)?(?:\n\2 ++\S.*)*)$""", re.MULTILINE)
 NUMBERED = r"^(?P<indent>[ ]{0,3})\d{1,3}[.)][ \t\u00a0]+"
 BULLETED = r"^(?P<indent>[ ]{0,3})(?:[-*+]|\d{1,3}[.)])[ \t\u00a0]+"
 
@@ -88,8 +88,7 @@ def _front_matter(front: re.Match[str], model: type[Fields]) -> Fields:
     text, first = front[1], line_at(front.string, front.start(1))
     if len(text) > MAX_FRONT_MATTER:
         raise FormatError(first, "The front matter is over the limit of 16 KB.")
-    # YAML would take a macro's #1 for a comment, and its opening brace or bar for syntax of its own.
-    quoted = _UNQUOTED_MACRO.sub(lambda line: line[1] + json.dumps(line[2], ensure_ascii=False), text.expandtabs(2))
+    quoted = _MACRO.sub(_quoted, text.expandtabs(2))
     try:
         # The base loader keeps every value as text, so `id: 007` and `id: no` stay what they are.
         loaded = yaml.load(quoted, yaml.CBaseLoader) or {}
@@ -101,6 +100,15 @@ def _front_matter(front: re.Match[str], model: type[Fields]) -> Fields:
     if not isinstance(loaded, dict):
         raise FormatError(first, "The front matter must be lines such as “stars: 2”, with a space after the colon.")
     return validate(model, {key.lower(): value for key, value in loaded.items() if value != ""}, text, first)
+
+
+def _quoted(macro: re.Match[str]) -> str:
+    """YAML would take a macro's #1 for a comment, and its opening brace or bar for syntax of its own."""
+    lines = [re.sub(r" #(?!\d).*", "", line).strip() for line in macro["tex"].split("\n")]
+    tex = " ".join(lines).strip()
+    if not tex or tex[0] in "'\"" or re.fullmatch(r"[|>][-+]?", lines[0]):
+        return macro[0]
+    return f"{macro['key']} {json.dumps(tex, ensure_ascii=False)}" + "\n" * (len(lines) - 1)
 
 
 def validate(model: type[Fields], values: dict[str, object], text: str, first_line: int) -> Fields:

@@ -7,12 +7,14 @@ from app.decks.fields import DeckFields, PageFields
 from app.decks.model import LOOSE_DECK, Block, Deck, Page, Part
 from app.decks.outline import Section, read_document
 from app.decks.symbols import read_glossary
+from app.decks.typeset import straightened
 
 
 def read_deck(path: PurePosixPath, text: str) -> Deck:
     fields, root = read_document(text, DeckFields)
     symbols = read_glossary(root.take("symbol"))
-    return Deck(path, text, root.title, root.text, fields.enabled, (*fields.macros.items(),), fields.palette, symbols)
+    macros = tuple((name, straightened(tex)) for name, tex in fields.macros.items())
+    return Deck(path, text, root.title, root.text, fields.enabled, macros, fields.palette, symbols)
 
 
 def plain_deck(id: str) -> Deck:

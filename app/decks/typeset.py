@@ -22,8 +22,9 @@ _ENGINE = Lock()
 # A word processor's dash and apostrophe stand for a minus and a prime, except in words.
 _CURLED = re.compile(r"\\text\w{0,6}\{[^{}]*+\}|[–’]")
 _STRAIGHT = {"–": "-", "’": "'"}
-# TeX would take the sign in 95% for a comment, and drop the rest of the line.
-_PER_CENT = re.compile(r"(?<=\d)%(?![ \t]*\n)")
+# TeX would take the sign in 95% or 100(1 - a)% for a comment, and drop the rest of the line.
+_PER_CENT = re.compile(r"(?<=[\d)])%|(?<=\d )%(?!%| ?[A-Za-z])")
+_UNESCAPED_SIGN = re.compile(r"(?<!\\)%")
 
 Macros = tuple[tuple[str, str], ...]
 
@@ -83,7 +84,9 @@ def typeset(tex: str, display: bool = False, macros: Macros = (), budget: Budget
 
 
 def straightened(tex: str) -> str:
-    return _PER_CENT.sub(r"\\%", _CURLED.sub(lambda found: _STRAIGHT.get(found[0], found[0]), tex))
+    lines, newline, last = _CURLED.sub(lambda found: _STRAIGHT.get(found[0], found[0]), tex).rpartition("\n")
+    # On the last line, a comment would hide the formula's own closing delimiter.
+    return _PER_CENT.sub(r"\\%", lines) + newline + _UNESCAPED_SIGN.sub(r"\\%", last)
 
 
 @cached(

@@ -61,7 +61,7 @@ def test_text_stays_text_and_macros_go_with_their_formulas(settings, take_to_ank
     move = '<script>x</script>\t"a" [sound:a.mp3] [latex]b[/latex] `\\(c\\)` $\\ip{A}{B} <img>$'
     write(settings.own_cards, "odd/a.md", card_text(more=f"## Key move\n{move}"))
     (note,) = take_to_anki("odd").values()
-    assert maths(note["Back"]) == [r"\def\ip#1#2{\tr(#1^\top #2)}\def\tr{\operatorname{tr}}\ip{A}{B} <img>"]
+    assert maths(note["Back"]) == [r"\def\myip#1#2{\mytr(#1^\top #2)}\def\mytr{\operatorname{tr}}\myip{A}{B} <img>"]
     (card,) = note.cards()
     assert not card.answer_av_tags()
     assert set(re.findall(r"<(\w+)", card.answer())) <= {"style", "div", "h3", "p", "strong", "hr", "code", "span"}
@@ -71,3 +71,9 @@ def test_text_stays_text_and_macros_go_with_their_formulas(settings, take_to_ank
 def test_the_export_asks_first_while_an_attempt_runs(client):
     start(client, "full")
     assert "An attempt is under way" in client.get("/editor/anki/own").text
+
+
+def test_a_percentage_has_a_backslash_only_outside_words(settings, take_to_anki):
+    write(settings.own_cards, "odd/a.md", card_text(more="## Key move\n$5% \\text{ or 9\\% or 1%}$"))
+    (note,) = take_to_anki("odd").values()
+    assert maths(note["Back"]) == [r"5\% \text{ or 9% or 1%}"]

@@ -78,6 +78,8 @@ def test_steps_are_headings_or_else_numbered_items():
         "  1. One\n     1. inner\n  2. Two",
         "1.\u00a0One\n2.\u00a0Two",
         "1. One\n2. Two\n#### Remark\nSo.",
+        "#### One\n1. p\n2. q\n#### Two\nSo.",
+        "#### Idea\nSo.\n1. One\n2. Two",
         "#### Idea\nSo.\n### One\na\n### Two\nb",
     ],
 )
@@ -95,6 +97,13 @@ def test_no_two_steps_share_a_name():
 def test_a_macro_needs_no_quotes(tex):
     deck = read(f"---\nmacros:\n  \\a: {tex} # a note\n  \\b: 'x #1'\n---\n# Deck", "stats/deck.md")
     assert deck.macros == ((r"\a", tex), (r"\b", "x #1"))
+
+
+@pytest.mark.parametrize(
+    "macro", ["\\a:\n    5% + #1", "\\a: 5%\n    + #1", '"\\\\a": 5% + #1', "\\a: >-\n    5% + #1"]
+)
+def test_a_macro_may_be_laid_out_in_any_of_yamls_ways(macro):
+    assert read(f"---\nmacros:\n  {macro}\n---\n# Deck", "stats/deck.md").macros == ((r"\a", r"5\% + #1"),)
 
 
 @pytest.mark.parametrize("line", ["2. x", "### x"])

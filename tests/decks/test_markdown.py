@@ -22,6 +22,7 @@ from tests.decks.files import card_text, read, shown
         (r"$c = \$5$", r"⟨c = \$5⟩"),
         ("so $$ a $$ holds", "so ⟪ a ⟫ holds"),
         ("so $ a $ holds", "so ⟨ a ⟩ holds"),
+        ("$ k $-NN on $ a $/$ b $—or $ c $", "⟨ k ⟩-NN on ⟨ a ⟩/⟨ b ⟩—or ⟨ c ⟩"),
         ("the $ x $-axis, the $ i $'s and $ j $th", "the ⟨ x ⟩-axis, the ⟨ i ⟩’s and ⟨ j ⟩th"),
         ("Is it $ z $? Then $ w $", 'Is it <span class="nowrap">⟨ z ⟩?</span> Then ⟨ w ⟩'),
         (
@@ -76,9 +77,15 @@ def test_a_word_processors_dash_and_apostrophe_are_a_minus_and_a_prime():
     assert "1–2" in typeset(r"\text{1–2}").html
 
 
-def test_a_percentage_starts_no_comment():
-    assert typeset(r"95% \text{ or 5% } x").html == typeset(r"95\% \text{ or 5\% } x").html != ""
-    assert "%" not in re.sub("(?s)<annotation.*</annotation>", "", typeset("x^2%\n + 1 % aside").html)
+@pytest.mark.parametrize(
+    "tex", [r"95% \text{ or 5% } x", "100(1 - a)% + b\n", "5 % + b\n", "\na = 5%\n", "p% + q", r"95\,% + x"]
+)
+def test_a_percentage_starts_no_comment(tex):
+    assert typeset(tex).html == typeset(tex.replace("%", r"\%")).html != ""
+
+
+def test_a_comment_on_a_line_of_a_formula_is_hidden():
+    assert "%" not in re.sub("(?s)<annotation.*</annotation>", "", typeset("% why\nx^2 % aside\n + {%\n1}").html)
 
 
 PIECES = ["$", "$$", "\\", r"\(", r"\)", r"\[", r"\]", "`", "```", "\n", "\n\n", "### ", "1. ", "- ", "> ", "|", " "]
