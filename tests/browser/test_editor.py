@@ -73,6 +73,20 @@ def test_a_draft_outlives_its_tab_until_it_is_discarded(page):
     expect(later.get_by_label("Preview")).to_contain_text("The variance of a sample mean")
 
 
+def test_a_save_in_one_tab_keeps_the_draft_of_another(page):
+    page.goto("/editor/files/bessel.md")
+    page.get_by_label("Markdown").fill("Half a thought")
+    second = page.context.new_page()
+    second.goto("/editor/files/bessel.md")
+    second.get_by_label("Markdown").fill(MINE)
+    press(second, "Save")
+    expect(second.get_by_role("status")).to_have_text("Saved")
+    page.wait_for_function("() => JSON.stringify(localStorage).includes('Half a thought')")
+    page.close()
+    second.reload()
+    expect(second.get_by_label("Markdown")).to_have_value("Half a thought")
+
+
 def test_the_preview_follows_the_cursor_down_a_long_card(page, settings):
     write(settings.own_cards, "long.md", card_text("".join(f"### Part {n} of it\nText.\n" for n in range(40))))
     page.goto("/editor/files/long.md#line-83")

@@ -1,27 +1,42 @@
 // Unsaved text, kept in the browser under the page's address.
-// The tab's own copy comes first, so two tabs do not trade texts; the other outlives the tab.
+// A tab holds its own draft, so two tabs do not trade texts. A shared list holds every tab's, and outlives them.
 
-const STORES = ["sessionStorage", "localStorage"];
 const key = () => `blankboard-draft:${location.pathname}${location.search}`;
 
-/** The result from each store that works. A store may be switched off or full. */
-function inEach(action) {
-  return STORES.flatMap((name) => {
-    try {
-      return [action(window[name])];
-    } catch {
-      return [];
-    }
-  });
+/** A store may be switched off or full. */
+function ifStored(action) {
+  try {
+    return action();
+  } catch {
+    return false;
+  }
 }
 
-export const keptDraft = () => inEach((store) => JSON.parse(store.getItem(key()))).find(Boolean);
+const own = () => sessionStorage.getItem(key());
+const listed = () => JSON.parse(localStorage.getItem(key())) ?? [];
+
+/** Put `drafts` in the place of this tab's. */
+function relist(...drafts) {
+  const all = [...new Set([...listed().filter((each) => each !== own()), ...drafts])];
+  if (all.length) localStorage.setItem(key(), JSON.stringify(all));
+  else localStorage.removeItem(key());
+}
+
+export const keptDraft = () => ifStored(() => JSON.parse(own() ?? listed().at(-1) ?? null));
 
 /** Whether the draft could be kept. */
-export const keepDraft = (draft) => inEach((store) => store.setItem(key(), JSON.stringify(draft))).length > 0;
+export const keepDraft = (draft) =>
+  ifStored(() => {
+    relist(JSON.stringify(draft));
+    sessionStorage.setItem(key(), JSON.stringify(draft));
+    return true;
+  });
 
-/** Forget this tab's draft, but not one that another tab has kept since. */
-export function dropDraft() {
-  const [own] = inEach((store) => store.getItem(key()));
-  inEach((store) => store.getItem(key()) === own && store.removeItem(key()));
-}
+export const dropDraft = () =>
+  ifStored(() => {
+    relist();
+    sessionStorage.removeItem(key());
+  });
+
+// A second tab starts from this one's draft, and then replaces it in the list.
+addEventListener("storage", () => ifStored(() => own() && !listed().includes(own()) && relist(own())));
