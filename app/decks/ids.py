@@ -4,6 +4,7 @@ import json
 import re
 from pathlib import PurePath
 
+from app.decks.model import Card
 from app.decks.outline import FRONT_MATTER
 from app.decks.spans import line_at
 
@@ -37,3 +38,8 @@ def with_id(text: str, id: str) -> str:
     line = f"id: {id if re.fullmatch(r'[a-z0-9][a-z0-9-]*', id) else json.dumps(id, ensure_ascii=False)}\n"
     front = FRONT_MATTER.match(text)
     return text[: front.start(1)] + line + text[front.start(1) :] if front else f"---\n{line}---\n{text}"
+
+
+def is_another_card(one: Card, other: Card) -> bool:
+    """Whether two texts with one id are unrelated. An edit seldom changes both the title and the statement."""
+    return one.title != other.title and one.statement != other.statement

@@ -58,7 +58,7 @@ def changing(desk: Desk, id: str) -> Iterator[Attempt]:
 def card_of(desk: Desk, attempt: Attempt) -> Card:
     """The card as it was when the attempt began."""
     with desk.db.read() as tx:
-        return _read_revision(*revisions.get(tx, desk.learner, attempt.revision))
+        return _read_revision(*revisions.get(tx, attempt.learner_id, attempt.revision))
 
 
 @lru_cache(64)

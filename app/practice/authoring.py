@@ -1,4 +1,4 @@
-"""Writing cards in the browser. The file is the only copy; nothing here touches the database."""
+"""Writing cards in the browser. The file is the only copy; nothing here writes to the database."""
 
 import re
 from collections.abc import Iterator
@@ -10,12 +10,14 @@ from typing import Literal, NamedTuple
 from app.decks.card_file import slug
 from app.decks.catalog import Catalog
 from app.decks.check import Finding, check
-from app.decks.ids import id_line, id_taken, states_id, with_id
+from app.decks.ids import id_line, id_taken, is_another_card, states_id, with_id
 from app.decks.library import MARKDOWN_TYPES, decode, read_source
 from app.decks.model import LOOSE_DECK, Card, Source
 from app.decks.outline import FormatError
 from app.decks.own_files import ABSENT, Changed, OwnFiles, Unfit, version_of
+from app.practice.attempts import card_of
 from app.practice.desk import Desk
+from app.store import attempts
 
 _NAME_LENGTH = 48
 _UNNAMED = "new card.md"
@@ -78,8 +80,7 @@ def card_in(catalog: Catalog, path: PurePosixPath, text: str) -> list[str]:
 
 def save(desk: Desk, files: OwnFiles, path: PurePosixPath, text: str, seen: str, *, may_change_id: bool) -> Saved:
     """Raises Changed, LosesHistory or Unfit. A text with faults is saved all the same."""
-    card, old_id = _card(path, text), desk.catalog.held_ids.get(path)
-    if card and old_id and card.id != old_id and has_history(desk, old_id) and not may_change_id:
+    if not may_change_id and (card := _card(path, text)) and (old_id := _id_left_behind(desk, card)):
         raise LosesHistory(old_id, card.id)
     files.write(path, text.encode(), seen)
     return Saved(path, text)
@@ -90,11 +91,11 @@ def create(desk: Desk, files: OwnFiles, folder: PurePosixPath, text: str) -> Sav
     card = _card(unsaved_path(folder), text)
     title = re.search(r"^# (.*)", text, re.MULTILINE)
     wanted = card.id if card and states_id(text) else card.title if card else title[1] if title else ""
-    in_use = set() if states_id(text) else _ids_in_use(desk)
     for name in _names(_file_name(wanted)):
         saved = Saved(folder / f"{name}.md", text if states_id(text) else with_id(text, name))
         version = files.version(saved.path)
-        is_free = version == ABSENT and saved.path not in desk.catalog.files and name not in in_use
+        is_free = version == ABSENT and saved.path not in desk.catalog.files
+        is_free = is_free and (states_id(text) or not _is_in_use(desk, name))
         # The second case is a repeated request.
         if is_free or version == version_of(saved.text.encode()):
             files.write(saved.path, saved.text.encode(), ABSENT)
@@ -102,18 +103,25 @@ def create(desk: Desk, files: OwnFiles, folder: PurePosixPath, text: str) -> Sav
     return saved
 
 
-def _ids_in_use(desk: Desk) -> set[str]:
+def _is_in_use(desk: Desk, id: str) -> bool:
     """A new card must not inherit the history of one that has been removed."""
-    return {*desk.catalog.cards, *desk.histories, *desk.unfinished}
+    return id in desk.catalog.cards or _last_drilled(desk, id) is not None
 
 
 def copy_id(desk: Desk, card: Card) -> str:
-    in_use = _ids_in_use(desk)
-    return next(name for name in _names(f"{card.id[:_NAME_LENGTH]}-copy") if name not in in_use)
+    return next(name for name in _names(f"{card.id[:_NAME_LENGTH]}-copy") if not _is_in_use(desk, name))
 
 
-def has_history(desk: Desk, id: str) -> bool:
-    return id in desk.histories or id in desk.unfinished
+def _last_drilled(desk: Desk, id: str) -> Card | None:
+    with desk.db.read() as tx:
+        attempt = attempts.latest_by_anyone(tx, id)
+    return card_of(desk, attempt) if attempt else None
+
+
+def _id_left_behind(desk: Desk, card: Card) -> str | None:
+    """The id that the card's file had until now, if that differs and has attempts."""
+    old_id = desk.catalog.held_ids.get(card.path)
+    return old_id if old_id and old_id != card.id and _last_drilled(desk, old_id) else None
 
 
 def restore_id(desk: Desk, files: OwnFiles, card: Card) -> None:
@@ -125,14 +133,15 @@ def restore_id(desk: Desk, files: OwnFiles, card: Card) -> None:
         files.write(card.path, with_id(card.text, former).encode(), version_of(data))
 
 
-def upload(files: OwnFiles, folder: PurePosixPath, name: str, data: bytes, *, replace: bool) -> Uploaded:
+def upload(desk: Desk, files: OwnFiles, folder: PurePosixPath, name: str, data: bytes, *, replace: bool) -> Uploaded:
     path = folder / re.split(r"[/\\]", name)[-1]
     try:
-        if path.suffix.lower() in MARKDOWN_TYPES:
-            decode(data)
+        card = _card(path, decode(data)) if path.suffix.lower() in MARKDOWN_TYPES else None
         old = files.version(path)
         if old == version_of(data):
             return Uploaded(path, "same")
+        if card and (replace or old == ABSENT):
+            _require_own_history(desk, card)
         files.write(path, data, old if replace else ABSENT)
     except Changed:
         return Uploaded(path, "exists")
@@ -141,6 +150,16 @@ def upload(files: OwnFiles, folder: PurePosixPath, name: str, data: bytes, *, re
     except OSError as error:
         return Uploaded(path, "refused", f"The server could not write it: {error.strerror}.")
     return Uploaded(path, "replaced" if old else "added")
+
+
+def _require_own_history(desk: Desk, card: Card) -> None:
+    if old_id := _id_left_behind(desk, card):
+        raise Unfit(f"It would leave behind the attempts at “{old_id}”. Give it that id, or change it in the editor.")
+    # Names such as 01.md recur, so an id that comes from one says little.
+    if not states_id(card.text) and (past := _last_drilled(desk, card.id)) and is_another_card(card, past):
+        raise Unfit(
+            f"It would take the history of “{past.title}”. Rename it, or state “id: {card.id}” if you mean it to."
+        )
 
 
 def _card(path: PurePosixPath, text: str) -> Card | None:

@@ -14,7 +14,7 @@ from sqlmodel.sql.sqltypes import UTCDateTime
 from app.protocol.rules import Mark
 from app.store.attempt import Attempt, Kind, State
 from app.store.database import Transaction
-from app.store.learners import Owned
+from app.store.learners import LearnerRow, Owned
 
 # SQLite uses a partial index only for a query that spells out the same condition.
 _UNFINISHED = text("state IN ('running', 'revealed')")
@@ -115,6 +115,13 @@ def of_mock(tx: Transaction, learner: int, mock: str) -> list[Attempt]:
 def of_card(tx: Transaction, learner: int, card: str) -> list[Attempt]:
     """A card's graded attempts of every kind, latest first."""
     return _attempts(tx, _OF_CARD, learner=learner, card=card)
+
+
+def latest_by_anyone(tx: Transaction, card: str) -> Attempt | None:
+    """Card files are shared, so a change of id touches every learner's history."""
+    by_anyone = col(AttemptRow.learner_id).in_(select(LearnerRow.id))
+    query = select(AttemptRow).where(by_anyone, _IS_OF_CARD, col(AttemptRow.state) != "discarded")
+    return next(iter(_attempts(tx, query.order_by(_FINISH.desc()).limit(1), card=card)), None)
 
 
 def last_note(tx: Transaction, learner: int, card: str) -> str:

@@ -112,6 +112,17 @@ def test_a_copy_of_a_card_does_not_take_its_history_in_a_move(client, settings, 
     assert cards(there).keys() == {"bessel.md", "full.md"}
 
 
+def test_attempts_wait_while_their_id_means_another_card(settings, exported, other, there):
+    there.own_cards.mkdir(exist_ok=True)
+    file = there.own_cards / "bessel.md"
+    file.write_text("# Ito's lemma\n## Statement\nExpand it.\n## Derivation\nSo.")
+    assert "Left out the attempts at <code>bessel</code>" in send(other, exported).text
+    assert "bessel" not in {each["card"] for each in history(there)["attempt"]}
+    file.rename(there.own_cards / "ito.md")
+    assert "Left out" not in send(other, exported).text
+    assert history(there) == history(settings)
+
+
 def test_a_newcomer_keeps_what_they_have_chosen(exported, other):
     preferences.change(desk_of(other), timezone="Europe/Paris")
     send(other, exported)

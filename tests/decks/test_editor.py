@@ -9,8 +9,10 @@ from fastapi import Request
 
 from app.decks.check import check
 from app.paths import BUILT_IN_CARDS
+from app.practice import record
 from app.store.learners import OWNER
 from app.web import visit
+from tests.data.history import add_partner
 from tests.decks.files import card_text, write
 from tests.support import SMALLEST_CARD
 from tests.web.learner import log, standing, start, text
@@ -232,3 +234,24 @@ def test_another_learner_can_neither_write_nor_see_a_path(client, settings):
     assert {reply.status_code for reply in replies} == {403}
     assert on_disk(settings) == {"bessel.md", "full.md", "broken.md"}
     assert client.get("/editor/anki/own").is_success
+
+
+def test_a_partners_history_guards_an_id_as_the_owners_does(client, clock):
+    partner = add_partner(client)
+    record.log(client.app.state.site.desk(partner), "theirs", "bessel", clock.now, 100, [])
+    draft = opened(client, "/editor/files/bessel.md")
+    assert save(client, draft, text=draft["text"].replace("id: bessel", "id: other")).json()["question"] == "id"
+    client.post("/editor/remove", data={"path": "bessel.md"})
+    assert save(client, {"text": card_text(title="Bessel")}).json()["path"] == "bessel-2.md"
+
+
+def test_an_upload_neither_drops_a_history_nor_takes_another_cards(client, clock):
+    first, other = card_text(title="The CLT"), "# Ito's lemma\n## Statement\nExpand it.\n## Derivation\nSo."
+    upload(client, {"01.md": first}, deck="stats")
+    log(client, clock, "01")
+    renamed = {"01.md": f"---\nid: clt\n---\n{first}"}
+    assert "leave behind the attempts at “01”" in text(upload(client, renamed, deck="stats", replace="true"))
+    client.post("/editor/remove", data={"path": "stats/01.md"})
+    assert "take the history of “The CLT”" in text(upload(client, {"01.md": other}, deck="calculus"))
+    assert "01.md Added" in text(upload(client, {"01.md": first.replace("CLT", "limit")}, deck="moved"))
+    assert standing(client, "01")["state"] == "passed"

@@ -22,6 +22,7 @@ class History(NamedTuple):
     added: dict[str, int]  # by table
     known: int  # attempts that were here already
     clashing: int  # unfinished attempts at cards that have one here
+    contested: list[str]  # ids whose attempts were left out, since they mean another card here
     took_preferences: bool
 
 
@@ -39,12 +40,13 @@ def import_file(desk: Desk, file: Path, cards_folder: Path | None) -> Imported:
         archive.require_room(file.parent, 3 * archive.unpacked_size(export))
         with transfer.scratch_database(file, desk.learner) as scratch:
             stage(replace(desk, db=scratch), export)
+            contested = own_cards.contested_ids(export, desk.catalog)
             adding_cards = own_cards.adding(export, desk.catalog, cards_folder if desk.is_owner else None)
             with adding_cards as cards, scratch.read() as source, desk.db.write() as target:
-                return Imported(_merge(source, target, desk.learner), cards)
+                return Imported(_merge(source, target, desk.learner, contested), cards)
 
 
-def _merge(source: Transaction, target: Transaction, learner: int) -> History:
+def _merge(source: Transaction, target: Transaction, learner: int, contested: set[str]) -> History:
     present, offered = transfer.outlines(target, learner), transfer.outlines(source, learner)
     known = {each.id for each in present}
     busy = {each.card for each in attempts.unfinished(target, learner)}
@@ -56,7 +58,8 @@ def _merge(source: Transaction, target: Transaction, learner: int) -> History:
         return not clashes and (mock is None or attempt.card in mock.cards)
 
     unknown = [each for each in offered if each.id not in known]
-    new = list(filter(fits, unknown))
+    wanted = [each for each in unknown if each.card not in contested]
+    new = list(filter(fits, wanted))
     ids = [each.id for each in new]
     transfer.copy(source, target, "revision", "id", {each.revision for each in new})
     added["attempt"] = transfer.copy(source, target, "attempt", "id", ids)
@@ -64,7 +67,8 @@ def _merge(source: Transaction, target: Transaction, learner: int) -> History:
     for card in {each.card for each in new}:
         attempts.restamp(target, learner, card)
     took_preferences = not present and _take_preferences(source, target, learner)
-    return History(added, len(offered) - len(unknown), len(unknown) - len(new), took_preferences)
+    held_back = sorted(contested & {each.card for each in unknown})
+    return History(added, len(offered) - len(unknown), len(wanted) - len(new), held_back, took_preferences)
 
 
 def _take_preferences(source: Transaction, target: Transaction, learner: int) -> bool:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from zipfile import ZipFile
 
 from app.decks.catalog import Catalog
+from app.decks.ids import is_another_card
 from app.decks.library import MARKDOWN_TYPES, read_source
 from app.decks.model import Card
 from app.decks.outline import FormatError
@@ -32,14 +33,12 @@ def adding(export: ZipFile, catalog: Catalog, folder: Path | None) -> Iterator[C
         return
     files, ids = OwnFiles(folder), set(catalog.cards)
     try:
-        for name in export.namelist():
-            if name.startswith(CARDS) and not name.endswith("/"):
-                path = PurePosixPath(name.removeprefix(CARDS))
-                try:
-                    if _add(files, path, read_entry(export, name, size_limit(path)), ids):
-                        cards.new.append(path)
-                except (Unfit, Changed, TooLarge, FileExistsError, NotADirectoryError, IsADirectoryError):
-                    cards.left_out.append(path)
+        for name, path in _card_files(export):
+            try:
+                if _add(files, path, read_entry(export, name, size_limit(path)), ids):
+                    cards.new.append(path)
+            except (Unfit, Changed, TooLarge, FileExistsError, NotADirectoryError, IsADirectoryError):
+                cards.left_out.append(path)
         yield cards
     except BaseException:
         for path in cards.new:
@@ -47,14 +46,42 @@ def adding(export: ZipFile, catalog: Catalog, folder: Path | None) -> Iterator[C
         raise
 
 
+def contested_ids(export: ZipFile, catalog: Catalog) -> set[str]:
+    """The ids that mean one card in the export and another here. Their attempts would be taken for the wrong card's."""
+    unrelated, related = set[str](), set[str]()
+    for name, path in _card_files(export):
+        with suppress(Unfit, TooLarge):
+            card = _card_in(path, read_entry(export, name, size_limit(path))) if _is_markdown(path) else None
+            # A file that states a built-in card's id never held it.
+            if card and (here := catalog.cards.get(card.id)) and catalog.is_own(here):
+                (unrelated if is_another_card(card, here) else related).add(card.id)
+    return unrelated - related
+
+
+def _card_files(export: ZipFile) -> Iterator[tuple[str, PurePosixPath]]:
+    for name in export.namelist():
+        if name.startswith(CARDS) and not name.endswith("/"):
+            yield name, PurePosixPath(name.removeprefix(CARDS))
+
+
+def _is_markdown(path: PurePosixPath) -> bool:
+    return path.suffix.lower() in MARKDOWN_TYPES
+
+
+def _card_in(path: PurePosixPath, data: bytes) -> Card | None:
+    with suppress(FormatError):
+        if _is_markdown(path) and isinstance(card := read_source(path, data), Card):
+            return card
+    return None
+
+
 def _add(files: OwnFiles, path: PurePosixPath, data: bytes, ids: set[str]) -> bool:
     if files.read(path) == data:
         return False
     # A broken card is brought in as it is, and the Cards page lists it.
-    with suppress(FormatError):
-        if path.suffix.lower() in MARKDOWN_TYPES and isinstance(card := read_source(path, data), Card):
-            if card.id in ids:
-                raise Unfit
-            ids.add(card.id)
+    if card := _card_in(path, data):
+        if card.id in ids:
+            raise Unfit
+        ids.add(card.id)
     files.write(path, data, ABSENT)
     return True

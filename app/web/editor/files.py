@@ -38,7 +38,9 @@ def upload(
 ) -> Response:
     folder = authoring.folder_for(visit.desk.catalog, deck)
     uploaded = [
-        authoring.upload(files, folder, each.filename or "", each.file.read(MAX_IMAGE_BYTES + 1), replace=replace)
+        authoring.upload(
+            visit.desk, files, folder, each.filename or "", each.file.read(MAX_IMAGE_BYTES + 1), replace=replace
+        )
         for each in file
     ]
     template = "editor/uploaded.html" if visit.is_htmx else "editor/files.html"

@@ -92,7 +92,7 @@ function ask(title, message, yes, text) {
 /** What to add to the save so that it goes through, or nothing if the learner would rather not. */
 async function settle(conflict) {
   if (conflict.question === "id") {
-    const message = `Your attempts belong to the id “${conflict.old}”. As “${conflict.new}”, this card leaves them behind until you change the id back.`;
+    const message = `Attempts have been made under the id “${conflict.old}”. As “${conflict.new}”, this card leaves them behind until you change the id back.`;
     return (await ask("The id has changed", message, "Save with the new id")) && { may_change_id: true };
   }
   onDisk = { text: conflict.text ?? "", version: conflict.version };
