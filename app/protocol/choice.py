@@ -48,7 +48,7 @@ class Basket:
 def choose(backlog: Backlog, day: date, room: int) -> list[Item]:
     """Protocol order, unless that would leave a card unmastered at the date."""
     forecast = backlog.forecast
-    if forecast.is_off(day) or _is_idle(backlog, day):
+    if forecast.wishes.is_off(day) or _is_idle(backlog, day):
         return []
     space = Space(day, room, backlog.budget, forecast.days_left(day))
     new = [] if day == forecast.interview else backlog.new

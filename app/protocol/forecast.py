@@ -41,15 +41,12 @@ class Forecast:
         self.interview = interview if interview and interview >= self.today else None
         length = max(1, (self.interview - self.today).days) if self.interview else UNDATED_DAYS
         self.days = [self.today + ONE_DAY * offset for offset in range(length)]
-        self.working_days = [day for day in self.days if not self.is_off(day)]
+        self.working_days = [day for day in self.days if not wishes.is_off(day)]
         # Later attempts are placed mid-way through their study day, clear of clock changes and the 8-hour rule.
         self._midway = day_start(self.today, wishes.zone) + ONE_DAY / 2
         self._untried = self._stage(Standing())
         self._next: dict[tuple[Stage, date], Stage] = {}
         self._upkeep: dict[tuple[tuple[Outcome, timedelta], ...], timedelta] = {}
-
-    def is_off(self, day: date) -> bool:
-        return day.weekday() in self.wishes.days_off or day in self.wishes.dates_off
 
     def days_left(self, day: date) -> int:
         """Working days from this one on."""

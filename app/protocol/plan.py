@@ -83,7 +83,7 @@ class _Planner:
 
     def day(self, day: date, items: Sequence[Item]) -> Day:
         entries = tuple([Entry(item.card.id, item.card.minutes, _reason(item, day)) for item in items])
-        return Day(day, entries, self.forecast.is_off(day))
+        return Day(day, entries, self.forecast.wishes.is_off(day))
 
     def minutes_needed(self) -> int | None:
         ample = self.wishes.spent_today + sum(item.card.minutes for item in self.items)

@@ -30,6 +30,9 @@ class Wishes:
     dates_off: frozenset[date]
     spent_today: int  # minutes already drilled this study day
 
+    def is_off(self, day: date) -> bool:
+        return day.weekday() in self.days_off or day in self.dates_off
+
 
 @dataclass(frozen=True)
 class Entry:

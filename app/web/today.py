@@ -1,6 +1,6 @@
 """Today: what to drill now."""
 
-from datetime import date
+from datetime import date, timedelta
 from itertools import islice
 
 from fastapi import APIRouter, BackgroundTasks, Response
@@ -55,5 +55,8 @@ def _coming(desk: Desk, workload: Workload) -> list[tuple[date, list[tuple[Entry
         standing = desk.history(card.id).standing
         if standing.due_at and standing.due_reason:
             offered = max(standing.due_at, counts_from(standing, desk.zone) or desk.now, desk.now)
-            days.setdefault(study_day(offered, desk.zone), []).append((standing.due_reason, card))
+            day = study_day(offered, desk.zone)
+            while workload.wishes.is_off(day):
+                day += timedelta(days=1)
+            days.setdefault(day, []).append((standing.due_reason, card))
     return sorted(days.items())[:_DAYS_SHOWN]

@@ -5,6 +5,8 @@ import re
 import pytest
 from icalendar import Calendar
 
+from app.practice import preferences
+from app.store.learners import OWNER
 from tests.web.learner import answer, drill, grade, log, only_own_cards, standing, start, text
 
 
@@ -45,6 +47,14 @@ def test_a_finished_day_says_what_comes_when_and_offers_more(client, clock):
     page = text(client.get("/"))
     assert "Done for today On Wednesday" in page
     assert offered(client) == "degrees-of-freedom"
+
+
+def test_what_comes_next_skips_a_day_off(client, clock):
+    preferences.change(client.app.state.site.desk(OWNER), days_off=frozenset({2}))
+    for card in planned(client):
+        log(client, clock, card, "slipped")
+
+    assert "Done for today On Thursday" in text(client.get("/"))
 
 
 def test_with_an_interview_ahead_what_comes_when_follows_the_plan(client, clock):
