@@ -12,7 +12,7 @@ from app.practice.desk import Desk
 from app.practice.errors import NotFound
 from app.protocol.rules import Mark, in_order, with_number
 from app.store import attempts, revisions
-from app.store.attempt import REPAIRS, Attempt, Kind, StepGrade
+from app.store.attempt import Attempt, Kind, StepGrade
 from app.store.database import Transaction
 
 LATE_GRADING = timedelta(hours=1)
@@ -83,11 +83,11 @@ def stop_clock(desk: Desk, attempt: Attempt) -> None:
 
 
 def is_seen_again(desk: Desk, attempt: Attempt) -> bool:
-    """Whether to show its steps now is news. Grading straight after Reveal is part of the attempt."""
+    """Whether to show its steps now is news. Grading straight after Reveal is part of a timed attempt."""
     if attempt.finished_at is None:
         return False
     gap = desk.now - max([attempt.finished_at, *attempt.seen_at])
-    return gap > (timedelta() if attempt.kind in REPAIRS else LATE_GRADING)
+    return gap > (LATE_GRADING if attempt.kind == "timed" else timedelta())
 
 
 def see_again(desk: Desk, attempt: Attempt) -> None:

@@ -22,12 +22,15 @@ def shown_step(desk: Desk, attempt: Attempt, index: int) -> tuple[Card, Step]:
 
 
 def grade(desk: Desk, id: str, index: int, given: Grade, was: Grade | None = None) -> Attempt:
-    """`was` is the grade that the page showed, so that a stale tab cannot overwrite a miss."""
+    """`was` is the grade that the page showed, so that a stale tab cannot overwrite a miss. A miss always gets in."""
     with changing(desk, id) as attempt:
+        overturns = given != "right" and any(step.index == index and step.grade == "right" for step in attempt.steps)
+        if overturns and attempt.state == "graded":
+            raise Refusal("This attempt was finished on another page, with this step right. Reload, then regrade it.")
         in_guided_pass = attempt.kind == "guided" and attempt.state == "running" and index < attempt.shown
         if attempt.state == "revealed" or in_guided_pass:
             for step in attempt.steps:
-                if step.index == index and step.grade == was:
+                if step.index == index and (step.grade == was or overturns):
                     step.grade = given
             attempt.graded_at = desk.now
             see_again(desk, attempt)

@@ -112,12 +112,17 @@ def follow_up(card: Card, round: Attempt) -> Question | None:
     return next((each for each in card.questions if round.spoken and each.id == round.spoken.question), None)
 
 
-def answer_follow_up(desk: Desk, round_id: str, said: Iterable[int] = ()) -> Attempt:
-    """During the mock this only moves on; in the debrief it takes the points that were said."""
+def answer_follow_up(desk: Desk, round_id: str) -> Attempt:
     with changing(desk, round_id) as round:
         if round.spoken and round.kind == "mock":
-            round.spoken.answered, round.spoken.said = True, among(said, round.spoken.out_of)
+            round.spoken.answered = True
     return round
+
+
+def tick_follow_up(desk: Desk, round_id: str, said: Iterable[int]) -> None:
+    with changing(desk, round_id) as round:
+        if round.spoken and round.kind == "mock":
+            round.spoken.said = among(said, round.spoken.out_of)
 
 
 def end(desk: Desk, id: str) -> None:

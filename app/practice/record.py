@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from datetime import UTC, datetime, timedelta
 
-from app.practice.attempts import changing, marks_of, new_attempt
+from app.practice.attempts import changing, marks_of, new_attempt, see_again
 from app.practice.desk import Desk
 from app.practice.errors import Refusal
 from app.practice.histories import outcome
@@ -40,8 +40,12 @@ def correct(
     marks: Collection[Mark],
     grades: Mapping[int, Grade],
     number: NumberOutcome | None,
+    known: int | None = None,
 ) -> Attempt:
-    """Replace an attempt's time, marks and grades, and keep what they were. A missed step always leaves its mark."""
+    """Replace an attempt's time, marks and grades, and keep what they were. A missed step always leaves its mark.
+
+    `known` is how many corrections the page showed, so that a stale form cannot undo a later one.
+    """
     with changing(desk, id) as attempt:
         if attempt.state != "graded":
             raise Refusal("This attempt has not been graded yet.")
@@ -55,6 +59,10 @@ def correct(
         if attempt.kind in COUNTING and attempt.next_step and attempt.is_clean:
             raise Refusal("An attempt is clean only if every step was right. Grade each one, or delete the attempt.")
         if attempt != before:
+            if known not in (None, len(attempt.corrections)):
+                raise Refusal("This attempt has been corrected on another page. Reload this one first.")
+            if attempt.steps != before.steps:
+                see_again(desk, attempt)
             missed = [step.name for step in before.misses]
             attempt.corrections.append(
                 Correction(at=desk.now, marks=before.marks, seconds=before.seconds, missed=missed)
@@ -66,6 +74,10 @@ def delete(desk: Desk, id: str) -> Attempt | None:
     with desk.db.write() as tx:
         if attempt := attempts.get(tx, desk.learner, id):
             attempts.delete(tx, attempt)
+            # A Reveal by mistake still showed the answer. The row comes back, without its work, to say when.
+            if attempt.kind == "timed" and attempt.state in ("revealed", "discarded"):
+                attempt.state = "discarded"
+                attempts.save(tx, attempt)
     return attempt
 
 

@@ -63,6 +63,11 @@ def end(visit: Here, id: str) -> Response:
 
 
 @router.post("/attempts/{id}/follow-up")
-def follow_up(visit: Here, id: str, said: Ticks) -> Response:
-    round = mock.answer_follow_up(visit.desk, id, said)
-    return Response("Saved", media_type="text/plain") if round.state == "graded" else move_mock_on(visit, round)
+def follow_up(visit: Here, id: str) -> Response:
+    return move_mock_on(visit, mock.answer_follow_up(visit.desk, id))
+
+
+@router.post("/attempts/{id}/follow-up/said")
+def tick_follow_up(visit: Here, id: str, said: Ticks) -> Response:
+    mock.tick_follow_up(visit.desk, id, said)
+    return Response("Saved", media_type="text/plain")

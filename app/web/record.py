@@ -38,6 +38,8 @@ class Logged(Account):
 class Corrected(Account, extra="allow"):
     """Each step's grade comes in a field of its own, `step-<index>`."""
 
+    known: int | None = None
+
     @property
     def grades(self) -> dict[int, Grade]:
         fields = {name.removeprefix("step-"): value for name, value in (self.model_extra or {}).items()}
@@ -70,7 +72,7 @@ def log(visit: Here, card_id: str, form: Annotated[Logged, Form()]) -> Response:
 
 @router.post("/attempts/{id}/correct")
 def correct(visit: Here, id: str, form: Annotated[Corrected, Form()]) -> Response:
-    record.correct(visit.desk, id, form.total_seconds, form.mark, form.grades, form.number)
+    record.correct(visit.desk, id, form.total_seconds, form.mark, form.grades, form.number, form.known)
     return visit.redirect(attempt_path(id))
 
 

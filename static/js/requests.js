@@ -23,6 +23,16 @@ export function showTrouble(message, again = null) {
   if (message.includes(SIGNED_OUT)) trouble.querySelector("p").append(" ", signIn);
 }
 
+/** Work that the server has not got, each with how to send it again. Leaving the page asks first. */
+export const owed = new Map();
+addEventListener("beforeunload", (event) => owed.size && event.preventDefault());
+
+function sendOwed() {
+  const sends = [...owed.values()];
+  owed.clear();
+  for (const send of sends) send();
+}
+
 trouble.addEventListener("click", ({ target }) => {
   if (!target.matches("button")) return;
   trouble.hidden = true;
@@ -38,21 +48,32 @@ function repeat({ sourceElement, request }) {
   };
 }
 
+function offerRetry(message, ctx) {
+  showTrouble(message, repeat(ctx));
+  if (!ctx.sourceElement.matches("[data-autosave]")) return;
+  owed.set(ctx.sourceElement, repeat(ctx));
+  ctx.sourceElement.querySelector("[aria-live]")?.replaceChildren("Not saved yet");
+}
+
 document.addEventListener("htmx:error", ({ detail: { ctx } }) => {
-  if (ctx && !ctx.response) showTrouble(UNREACHABLE, repeat(ctx));
+  if (ctx && !ctx.response) offerRetry(UNREACHABLE, ctx);
 });
 
 document.addEventListener("htmx:after:request", (event) => {
   const { ctx } = event.detail;
   const { status, headers } = ctx.response;
   if (status < 400) {
-    if (ctx.request.method !== "GET") trouble.hidden = true;
-    return;
+    if (ctx.request.method === "GET") return;
+    trouble.hidden = true;
+    owed.delete(ctx.sourceElement);
+    return sendOwed();
   }
   event.preventDefault();
   // Blankboard explains itself in plain text. Anything else comes from a proxy that could not reach it.
   const isOurs = headers.get("Content-Type")?.startsWith("text/plain");
-  showTrouble(isOurs ? ctx.text : UNREACHABLE, status >= 500 || status === 401 ? repeat(ctx) : null);
+  const message = isOurs ? ctx.text : UNREACHABLE;
+  if (status >= 500 || status === 401) offerRetry(message, ctx);
+  else showTrouble(message);
 });
 
 document.addEventListener("htmx:confirm", (event) => {

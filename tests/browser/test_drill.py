@@ -3,6 +3,7 @@
 import re
 from datetime import timedelta
 
+import pytest
 from playwright.sync_api import expect
 
 from app.store.learners import OWNER
@@ -161,18 +162,20 @@ def test_a_save_while_the_server_is_down_says_so_and_can_be_retried(page, server
     assert [each["clean"] for each in api.get("/attempts").json()] == [True]
 
 
-def test_a_note_typed_while_the_server_is_down_is_saved_by_retry(page, server, api, clock):
+@pytest.mark.parametrize("button", ["Retry", "Start the next card"])
+def test_a_note_typed_while_the_server_is_down_is_saved_once_it_is_back(page, server, api, clock, button):
     logged = {"id": "a", "card": "bessel", "finished_at": str(clock.now), "seconds": 100, "marks": []}
     api.post("/attempts", json=logged)
     page.goto("/attempts/a")
     server.stop()
     page.get_by_label("Note to self").fill("Centre first.")
-    expect(page.locator("#trouble")).to_be_visible()
+    expect(page.get_by_text("Not saved yet")).to_be_visible()
 
     server.start()
-    page.get_by_role("button", name="Retry").click()
-    expect(page.get_by_text("Saved", exact=True)).to_be_visible()
-    assert current(page, server).note == "Centre first."
+    page.get_by_role("button", name=button).click()
+    expect(page.get_by_text("Not saved yet")).to_be_hidden()
+    page.goto("/attempts/a")
+    expect(page.get_by_label("Note to self")).to_have_value("Centre first.")
 
 
 def test_saving_settings_on_the_first_visit_keeps_the_browsers_zone(new_page, api):

@@ -114,6 +114,37 @@ def test_two_devices_add_to_one_attempt(board, new_page):
     assert board.lines(50, 100) == [50, 100]
 
 
+def test_typing_on_after_another_device_reveals_grades_nothing(board, page, clock):
+    board.press("Keyboard")
+    page.request.post(f"{board.path}/reveal")
+    page.evaluate("() => { const now = Date.now; Date.now = () => now() + 10_000; }")
+    clock.move(seconds=10)
+    page.keyboard.type("so ")
+    expect(page.get_by_role("alert")).to_contain_text("revealed elsewhere")
+    page.keyboard.type("1/n + 1")
+    page.keyboard.press("Escape")
+
+    expect(page.locator("#stage")).to_contain_text("Step 1 of 2")
+    expect(page.get_by_label("Corrections", exact=True)).to_have_value("so 1/n + 1")
+
+
+def test_a_photo_that_failed_holds_the_page_and_goes_with_the_next_grade(board, page, server):
+    board.press("Paper")
+    board.reveal()
+    photo = BytesIO()
+    Image.new("RGB", (60, 40)).save(photo, "JPEG")
+    server.stop()
+    page.set_input_files("[name=photos]", {"name": "a.jpg", "mimeType": "image/jpeg", "buffer": photo.getvalue()})
+    expect(page.get_by_role("alert")).to_contain_text("cannot be reached")
+    asks_first = "() => !dispatchEvent(new Event('beforeunload', {cancelable: true}))"
+    assert page.evaluate(asks_first)
+
+    server.start()
+    page.keyboard.press("1")
+    expect(page.get_by_alt_text("Photo 1")).to_be_visible()
+    assert not page.evaluate(asks_first)
+
+
 def test_paper_has_a_large_clock_then_photos_and_attempts_compare(board, page, clock):
     def grade():
         for step in (1, 2):

@@ -69,8 +69,8 @@ def test_starts_from_many_tabs_share_one_attempt(client):
 def test_a_grade_sent_again_changes_nothing(client, clock):
     url = drill(client, clock, "bessel", "right", "right")
 
-    for each in ("right", "slipped"):
-        assert stage(grade(client, url, each, first=1)) == "result"
+    assert stage(grade(client, url, "right", first=1)) == "result"
+    assert grade(client, url, "slipped", first=1).status_code == 422
     assert [each["marks"] for each in graded(client)] == [[]]
 
 

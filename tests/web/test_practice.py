@@ -56,6 +56,12 @@ def test_an_abandoned_guided_pass_gives_way_and_counts_as_seen_when_it_was(clien
     assert standing(client, "bessel")["state"] == "passed"
 
 
+def test_an_open_repair_is_resumed_and_not_replaced(client):
+    url = start(client, "bessel", "guided")
+    for path in ("/cards", "/cards/bessel"):
+        assert re.search(f'href="{url}"[^>]*>Resume', client.get(path).text)
+
+
 def begin_mock(client, minutes=20):
     return client.post("/mocks", data={"minutes": minutes, "loop": "research"})
 
@@ -90,6 +96,30 @@ def test_a_mock_gives_no_feedback_until_the_end_and_only_a_missed_step_marks(cli
     assert all(words in text(debrief) for words in ("Debrief", "Retry from step 1", "Wrong.", "one part in a million"))
     assert (standing(client, "bessel")["state"], standing(client, "full")["state"]) == ("marked", "new")
     assert [(each["kind"], each["marks"]) for each in client.get("/api/attempts").json()] == [("mock", ["stalled"])]
+
+
+def test_a_stale_follow_up_leads_to_the_debrief_and_keeps_its_ticks(client, clock, settings):
+    only_own_cards(client)
+    (settings.own_cards / "bessel.md").unlink()
+    url = play_round(client, clock, begin_mock(client))[0].url.path
+    grade(client, url, "right", first=1)
+    client.post(f"{url}/follow-up/said", data={"said": [0]})
+
+    assert "Debrief" in text(client.post(f"{url}/follow-up"))
+    assert stored(client, url).spoken.said == [0]
+
+
+def test_a_mocks_steps_are_seen_when_they_are_graded(client, clock, settings):
+    only_own_cards(client)
+    (settings.own_cards / "full.md").unlink()
+    clock.move(hours=8)
+    url = play_round(client, clock, begin_mock(client))[0].url.path
+    clock.move(minutes=58)  # past 04:00, yet within an hour of the round
+    grade(client, url, "right", "right")
+    clock.move(hours=9)
+    drill(client, clock, "bessel", "right", "right")
+
+    assert standing(client, "bessel")["state"] == "new"
 
 
 def test_a_mock_can_be_ended_early_and_left_ungraded(client):

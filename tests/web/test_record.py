@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 import fsrs
 import pytest
 
-from tests.web.learner import drill, log, standing, start, text
+from tests.web.learner import drill, grade, log, standing, start, text
 
 TIME = {"minutes": 1, "seconds": 40}
 
@@ -33,6 +33,44 @@ def test_a_correction_sent_twice_is_kept_once(client, clock):
 
     assert text(result).count("Before that: 6:40") == 1
     assert standing(client, "bessel")["state"] == "passed"
+
+
+def test_a_stale_form_cannot_undo_a_correction(client, clock):
+    url = drill(client, clock, "bessel", "right", "right")
+    for _ in range(2):
+        assert client.post(f"{url}/correct", data=TIME | {"step-0": "slipped", "known": 0}).is_success
+
+    assert "on another page" in client.post(f"{url}/correct", data=TIME | {"step-0": "right", "known": 0}).text
+    assert standing(client, "bessel")["state"] == "marked"
+
+
+def test_regrading_yesterdays_steps_is_seeing_them(client, clock):
+    url = drill(client, clock, "bessel", "slipped", "right")
+    clock.move(days=1)
+    client.post(f"{url}/correct", data=TIME | {"step-0": "right"})
+    drill(client, clock, "bessel", "right", "right")
+
+    assert standing(client, "bessel")["streak"] == 1
+
+
+def test_a_reveal_that_is_deleted_still_showed_the_answer(client, clock):
+    url = start(client, "bessel")
+    client.post(f"{url}/reveal")
+    for _ in range(2):
+        client.post(f"{url}/delete")
+    assert "Unfinished" not in text(client.get("/"))
+
+    for state in ("new", "passed"):
+        drill(client, clock, "bessel", "right", "right")
+        assert standing(client, "bessel")["state"] == state
+        clock.move(days=1)
+
+
+def test_a_miss_from_a_second_device_is_never_dropped_in_silence(client, clock):
+    url = drill(client, clock, "bessel", "right")
+    grade(client, url, "slipped", "right")
+    assert standing(client, "bessel")["state"] == "marked"
+    assert "finished on another page" in grade(client, url, "stalled", first=1).text
 
 
 def test_a_correction_cannot_make_a_clean_attempt_without_its_number(client, clock):

@@ -1,4 +1,5 @@
 // The work area of an attempt's page: pen, keyboard or paper.
+import { showTrouble } from "../requests.js";
 import { Keyboard } from "./keyboard.js";
 import { outbox } from "./outbox.js";
 import { Paper } from "./paper.js";
@@ -83,7 +84,12 @@ outbox.addEventListener("delayed", ({ detail }) => {
 
 // Another device has revealed this attempt.
 outbox.addEventListener("late", ({ detail }) => {
-  if (detail.url.startsWith(`${board.url}/`) && board.layer === "work") location.reload();
+  if (!detail.url.startsWith(`${board.url}/`) || board.layer !== "work") return;
+  const box = document.activeElement;
+  if (!box.matches("textarea")) return location.reload();
+  // After a reload, the rest of the sentence would be taken for keys that grade.
+  box.onblur = () => location.reload();
+  showTrouble("This attempt was revealed elsewhere, so what you type now is a correction. Leave the box to grade.");
 });
 
 let wakeLock;

@@ -1,5 +1,5 @@
 // Work on paper: a large clock while it runs, and photos afterwards.
-import { showTrouble } from "../requests.js";
+import { owed, showTrouble } from "../requests.js";
 
 const MAX_BYTES = 25 * 1024 * 1024;
 const UNREACHABLE = "Blankboard cannot be reached, so the photos have not changed.";
@@ -23,11 +23,13 @@ function mirror(clock, large) {
 
 export class Paper {
   #board;
+  #uploads = 0;
 
   constructor(board) {
     this.#board = board;
     const large = board.find(".large-clock");
     if (large) mirror(document.getElementById("clock"), large);
+    addEventListener("beforeunload", (event) => this.#uploads && event.preventDefault());
     for (const input of board.all("[type=file]")) {
       input.previousElementSibling.addEventListener("click", () => input.click());
       input.addEventListener("change", () => {
@@ -52,11 +54,19 @@ export class Paper {
 
   async #upload(files) {
     const progress = this.#board.find(".photo-progress");
+    owed.delete(files);
+    this.#uploads += 1;
     for (const [index, file] of files.entries()) {
+      const rest = files.slice(index);
+      const again = () => this.#upload(rest);
       progress.textContent = `Adding ${file.name}…`;
       if (file.size > MAX_BYTES) showTrouble(`${file.name}: This file is over the limit of 25 MB for a photo.`);
-      else if (!(await this.#change("", file, () => this.#upload(files.slice(index))))) break;
+      else if (!(await this.#change("", file, again))) {
+        owed.set(rest, again);
+        break;
+      }
     }
+    this.#uploads -= 1;
     progress.textContent = "";
   }
 
