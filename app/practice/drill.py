@@ -17,7 +17,7 @@ from app.practice.attempts import (
     stop_clock,
 )
 from app.practice.desk import Desk
-from app.store import attempts
+from app.store import attempts, drafts, ink
 from app.store.attempt import REPAIRS, Attempt
 from app.store.database import Transaction
 
@@ -41,10 +41,16 @@ def make_room(desk: Desk, tx: Transaction, card: Card) -> Attempt | None:
     """End the card's open repair, if it has one. Any other unfinished attempt stays, and is returned."""
     for attempt in attempts.unfinished(tx, desk.learner):
         if attempt.card == card.id:
-            if attempt.kind not in REPAIRS:
+            if attempt.kind not in REPAIRS or _would_lose_work(tx, attempt):
                 return attempt
             _leave(desk, tx, attempt)
     return None
+
+
+def _would_lose_work(tx: Transaction, repair: Attempt) -> bool:
+    """A repair that has shown nothing is discarded when it ends, which only the learner may do to their work."""
+    key = tx, repair.learner_id, repair.id
+    return not repair.finished_at and bool(ink.stored_bytes(*key) or drafts.of_attempt(*key))
 
 
 def hint(desk: Desk, id: str, index: int) -> Attempt:

@@ -62,6 +62,16 @@ def test_an_open_repair_is_resumed_and_not_replaced(client):
         assert re.search(f'href="{url}"[^>]*>Resume', client.get(path).text)
 
 
+def test_starting_something_else_leads_back_to_a_repair_whose_work_would_be_lost(client):
+    url = start(client, "bessel", "retry", index=0, name="Centre on the true mean")
+    draft = {"id": "a" * 16, "layer": "work", "at": 1, "text": "So far", "replaces": {}}
+    assert client.post(f"{url}/typed?learner={OWNER}", json=draft).json() == {"receipt": "kept"}
+
+    assert start(client, "bessel", "guided") == start(client, "bessel") == url
+    client.post(f"{url}/give-up")
+    assert start(client, "bessel") != url
+
+
 def begin_mock(client, minutes=20):
     return client.post("/mocks", data={"minutes": minutes, "loop": "research"})
 
