@@ -12,7 +12,7 @@ from app.decks.markdown import Setting, to_html
 from app.decks.model import MOVES, Deck
 from app.decks.spans import Formula
 from app.decks.symbols import Symbol
-from app.decks.typeset import straightened
+from app.decks.typeset import WORDS, straightened
 
 _HEADER = "#separator:tab\n#html:true\n#notetype:Basic\n#guid column:1\n#deck column:4\n#tags column:5\n"
 # Anki typesets with MathJax, which lacks these common commands of KaTeX.
@@ -38,7 +38,6 @@ _KATEX_ONLY = {
     r"\argmax": r"\operatorname*{arg\,max}",
 }
 _COMMAND = re.compile(r"\\(?:[A-Za-z]+|.)")
-_WORDS = re.compile(r"\\text\w{0,6}\{[^{}]*+\}")
 _ANKI_TAG = re.compile(r"\[(?=/?(?:sound:|anki:|latex\]|\$|type:))", re.IGNORECASE)
 _MATHS_OR_OPENER = re.compile(r"\0([^\0]*)\0|\\(?=[(\[])")
 
@@ -103,4 +102,4 @@ def _for_mathjax(tex: str, macros: dict[str, str]) -> str:
         lambda name: rf"\my{name[0][1:]}" if name[0] in used else name[0], "".join(map(define, used)) + tex
     )
     # Anki's MathJax prints a backslash that stands among words.
-    return _WORDS.sub(lambda words: re.sub(r"\\([%&_])", r"\1", words[0]), whole)
+    return WORDS.sub(lambda words: re.sub(r"\\([%&_])", r"\1", words[0]), whole)

@@ -89,6 +89,7 @@ def _inspect(source: Source, macros: Macros) -> _Inspection:
 
 
 def _foreign_syntax(text: str) -> Iterator[tuple[int, str]]:
+    # The start of a stray \begin reads as an escape, and has to stay in sight.
     prose = SPAN.sub(lambda span: span[0] if span[0] == r"\b" else "x" * len(span[0]), text)
     for pattern, message in _FOREIGN.items():
         yield from ((found.start(), message) for found in re.finditer(pattern, prose))

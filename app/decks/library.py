@@ -58,6 +58,19 @@ def read_source(path: PurePosixPath, data: bytes) -> Source:
     return read_page(path, text) if path.parent.name == "pages" else read_card(path, text)
 
 
+def card_if_any(path: PurePosixPath, data: bytes) -> Card | None:
+    """None for a page, a deck's own file or a broken card."""
+    try:
+        source = read_source(path, data)
+    except FormatError:
+        return None
+    return source if isinstance(source, Card) else None
+
+
+def is_markdown(path: PurePosixPath) -> bool:
+    return path.suffix.lower() in MARKDOWN_TYPES
+
+
 class Library:
     """The roots are laid over each other, so a folder of one's own may add to a built-in deck of the same name.
 

@@ -19,8 +19,9 @@ MAX_FILE_CHARS = 16 * 1024 * 1024
 OVER_BUDGET = f"This file is over the limit of {MAX_FILE_SECONDS} seconds or 16 MB to typeset. Split it."
 _CACHED_CHARS = 8_000_000
 _ENGINE = Lock()
+WORDS = re.compile(r"\\text\w{0,6}\{[^{}]*+\}")
 # A word processor's dash and apostrophe stand for a minus and a prime, except in words.
-_CURLED = re.compile(r"\\text\w{0,6}\{[^{}]*+\}|[–’]")
+_CURLED = re.compile(f"{WORDS.pattern}|[–’]")
 _STRAIGHT = {"–": "-", "’": "'"}
 # TeX would take the sign in 95% or 100(1 - a)% for a comment, and drop the rest of the line.
 _PER_CENT = re.compile(r"(?<=[\d)])%|(?<=\d )%(?!%| ?[A-Za-z])")

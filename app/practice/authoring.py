@@ -11,13 +11,14 @@ from app.decks.card_file import slug
 from app.decks.catalog import Catalog
 from app.decks.check import Finding, check
 from app.decks.ids import id_line, id_taken, is_another_card, states_id, with_id
-from app.decks.library import MARKDOWN_TYPES, decode, read_source
+from app.decks.library import card_if_any, decode, is_markdown, read_source
 from app.decks.model import LOOSE_DECK, Card, Source
 from app.decks.outline import FormatError
 from app.decks.own_files import ABSENT, Changed, OwnFiles, Unfit, version_of
 from app.practice.attempts import card_of
 from app.practice.desk import Desk
 from app.store import attempts
+from app.store.attempt import Attempt
 
 _NAME_LENGTH = 48
 _UNNAMED = "new card.md"
@@ -74,13 +75,13 @@ def read(catalog: Catalog, path: PurePosixPath, text: str) -> Reading:
 
 def card_in(catalog: Catalog, path: PurePosixPath, text: str) -> list[str]:
     """The ids of the cards that this file could give away, even while it is broken."""
-    card = _card(path, text)
+    card = card_if_any(path, text.encode())
     return [id for id in {catalog.held_ids.get(path), card and card.id} if id]
 
 
 def save(desk: Desk, files: OwnFiles, path: PurePosixPath, text: str, seen: str, *, may_change_id: bool) -> Saved:
     """Raises Changed, LosesHistory or Unfit. A text with faults is saved all the same."""
-    if not may_change_id and (card := _card(path, text)) and (old_id := _id_left_behind(desk, card)):
+    if not may_change_id and (card := card_if_any(path, text.encode())) and (old_id := _id_left_behind(desk, card)):
         raise LosesHistory(old_id, card.id)
     files.write(path, text.encode(), seen)
     return Saved(path, text)
@@ -88,7 +89,7 @@ def save(desk: Desk, files: OwnFiles, path: PurePosixPath, text: str, seen: str,
 
 def create(desk: Desk, files: OwnFiles, folder: PurePosixPath, text: str) -> Saved:
     """Name a new file after its card, and write the id into it so that a rename keeps its history."""
-    card = _card(unsaved_path(folder), text)
+    card = card_if_any(unsaved_path(folder), text.encode())
     title = re.search(r"^# (.*)", text, re.MULTILINE)
     wanted = card.id if card and states_id(text) else card.title if card else title[1] if title else ""
     for name in _names(_file_name(wanted)):
@@ -105,23 +106,22 @@ def create(desk: Desk, files: OwnFiles, folder: PurePosixPath, text: str) -> Sav
 
 def _is_in_use(desk: Desk, id: str) -> bool:
     """A new card must not inherit the history of one that has been removed."""
-    return id in desk.catalog.cards or _last_drilled(desk, id) is not None
+    return id in desk.catalog.cards or _last_attempt(desk, id) is not None
 
 
 def copy_id(desk: Desk, card: Card) -> str:
     return next(name for name in _names(f"{card.id[:_NAME_LENGTH]}-copy") if not _is_in_use(desk, name))
 
 
-def _last_drilled(desk: Desk, id: str) -> Card | None:
+def _last_attempt(desk: Desk, id: str) -> Attempt | None:
     with desk.db.read() as tx:
-        attempt = attempts.latest_by_anyone(tx, id)
-    return card_of(desk, attempt) if attempt else None
+        return attempts.latest_by_anyone(tx, id)
 
 
 def _id_left_behind(desk: Desk, card: Card) -> str | None:
     """The id that the card's file had until now, if that differs and has attempts."""
     old_id = desk.catalog.held_ids.get(card.path)
-    return old_id if old_id and old_id != card.id and _last_drilled(desk, old_id) else None
+    return old_id if old_id and old_id != card.id and _last_attempt(desk, old_id) else None
 
 
 def restore_id(desk: Desk, files: OwnFiles, card: Card) -> None:
@@ -136,11 +136,12 @@ def restore_id(desk: Desk, files: OwnFiles, card: Card) -> None:
 def upload(desk: Desk, files: OwnFiles, folder: PurePosixPath, name: str, data: bytes, *, replace: bool) -> Uploaded:
     path = folder / re.split(r"[/\\]", name)[-1]
     try:
-        card = _card(path, decode(data)) if path.suffix.lower() in MARKDOWN_TYPES else None
+        if is_markdown(path):
+            decode(data)
         old = files.version(path)
         if old == version_of(data):
             return Uploaded(path, "same")
-        if card and (replace or old == ABSENT):
+        if is_markdown(path) and (replace or old == ABSENT) and (card := card_if_any(path, data)):
             _require_own_history(desk, card)
         files.write(path, data, old if replace else ABSENT)
     except Changed:
@@ -156,18 +157,11 @@ def _require_own_history(desk: Desk, card: Card) -> None:
     if old_id := _id_left_behind(desk, card):
         raise Unfit(f"It would leave behind the attempts at “{old_id}”. Give it that id, or change it in the editor.")
     # Names such as 01.md recur, so an id that comes from one says little.
-    if not states_id(card.text) and (past := _last_drilled(desk, card.id)) and is_another_card(card, past):
+    attempt = None if states_id(card.text) else _last_attempt(desk, card.id)
+    if attempt and is_another_card(card, past := card_of(desk, attempt)):
         raise Unfit(
             f"It would take the history of “{past.title}”. Rename it, or state “id: {card.id}” if you mean it to."
         )
-
-
-def _card(path: PurePosixPath, text: str) -> Card | None:
-    try:
-        source = read_source(path, text.encode())
-    except FormatError:
-        return None
-    return source if isinstance(source, Card) else None
 
 
 def _file_name(words: str) -> str:

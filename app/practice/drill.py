@@ -38,7 +38,7 @@ def start(desk: Desk, card_id: str, new_id: str) -> Attempt:
 
 
 def make_room(desk: Desk, tx: Transaction, card: Card) -> Attempt | None:
-    """End the card's open repair, if it has one. Any other unfinished attempt stays, and is returned."""
+    """End the card's open repair, unless that would lose work. An attempt that stays is returned."""
     for attempt in attempts.unfinished(tx, desk.learner):
         if attempt.card == card.id:
             if attempt.kind not in REPAIRS or _would_lose_work(tx, attempt):
@@ -95,8 +95,8 @@ def _leave(desk: Desk, tx: Transaction, attempt: Attempt) -> None:
         numbers.forgo(desk, attempt)
         close(desk, attempt)
     else:
-        attempts.delete(tx, attempt)  # and its work with it; the row comes back, for a repeated request to find
-        attempt.state = "discarded"
+        attempts.discard(tx, attempt)
+        return
     attempts.save(tx, attempt)
 
 

@@ -73,11 +73,11 @@ def correct(
 def delete(desk: Desk, id: str) -> Attempt | None:
     with desk.db.write() as tx:
         if attempt := attempts.get(tx, desk.learner, id):
-            attempts.delete(tx, attempt)
-            # A Reveal by mistake still showed the answer. The row comes back, without its work, to say when.
+            # A Reveal by mistake still showed the answer.
             if attempt.kind == "timed" and attempt.state in ("revealed", "discarded"):
-                attempt.state = "discarded"
-                attempts.save(tx, attempt)
+                attempts.discard(tx, attempt)
+            else:
+                attempts.delete(tx, attempt)
     return attempt
 
 

@@ -88,6 +88,13 @@ def delete(tx: Transaction, attempt: Attempt) -> None:
     restamp(tx, attempt.learner_id, attempt.card)
 
 
+def discard(tx: Transaction, attempt: Attempt) -> None:
+    """Its work goes. The row comes back, for a repeated request to find and to say when the answer was seen."""
+    delete(tx, attempt)
+    attempt.state = "discarded"
+    save(tx, attempt)
+
+
 def restamp(tx: Transaction, learner: int, card: str) -> None:
     tx.connection().execute(_RESTAMP, {"learner_id": learner, "card": card, "stamp": 1})
 

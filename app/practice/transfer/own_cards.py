@@ -8,9 +8,7 @@ from zipfile import ZipFile
 
 from app.decks.catalog import Catalog
 from app.decks.ids import is_another_card
-from app.decks.library import MARKDOWN_TYPES, read_source
-from app.decks.model import Card
-from app.decks.outline import FormatError
+from app.decks.library import card_if_any, is_markdown
 from app.decks.own_files import ABSENT, Changed, OwnFiles, Unfit, size_limit
 from app.practice.errors import TooLarge
 from app.practice.transfer.staging import read_entry
@@ -51,7 +49,7 @@ def contested_ids(export: ZipFile, catalog: Catalog) -> set[str]:
     unrelated, related = set[str](), set[str]()
     for name, path in _card_files(export):
         with suppress(Unfit, TooLarge):
-            card = _card_in(path, read_entry(export, name, size_limit(path))) if _is_markdown(path) else None
+            card = card_if_any(path, read_entry(export, name, size_limit(path))) if is_markdown(path) else None
             # A file that states a built-in card's id never held it.
             if card and (here := catalog.cards.get(card.id)) and catalog.is_own(here):
                 (unrelated if is_another_card(card, here) else related).add(card.id)
@@ -64,22 +62,11 @@ def _card_files(export: ZipFile) -> Iterator[tuple[str, PurePosixPath]]:
             yield name, PurePosixPath(name.removeprefix(CARDS))
 
 
-def _is_markdown(path: PurePosixPath) -> bool:
-    return path.suffix.lower() in MARKDOWN_TYPES
-
-
-def _card_in(path: PurePosixPath, data: bytes) -> Card | None:
-    with suppress(FormatError):
-        if _is_markdown(path) and isinstance(card := read_source(path, data), Card):
-            return card
-    return None
-
-
 def _add(files: OwnFiles, path: PurePosixPath, data: bytes, ids: set[str]) -> bool:
     if files.read(path) == data:
         return False
     # A broken card is brought in as it is, and the Cards page lists it.
-    if card := _card_in(path, data):
+    if is_markdown(path) and (card := card_if_any(path, data)):
         if card.id in ids:
             raise Unfit
         ids.add(card.id)

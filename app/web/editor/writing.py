@@ -9,7 +9,7 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 
 from app.decks import starters
-from app.decks.library import MARKDOWN_TYPES, decode, is_deck_file
+from app.decks.library import decode, is_deck_file, is_markdown
 from app.decks.model import Card, Page
 from app.decks.own_files import ABSENT, Changed, version_of
 from app.practice import authoring
@@ -45,7 +45,7 @@ def new_card(visit: Here, _files: Files, deck: Annotated[str, Query(max_length=2
 @router.get("/files/{path:path}")
 def open_file(visit: Here, files: Files, path: str) -> Response:
     place, catalog = PurePosixPath(path), visit.desk.catalog
-    data = files.read(place) if place.suffix.lower() in MARKDOWN_TYPES else None
+    data = files.read(place) if is_markdown(place) else None
     if data is None:
         if not is_deck_file(place) or place in catalog.files:
             raise NotFound("You have no such Markdown file. It may have been moved or removed.")
