@@ -33,7 +33,6 @@ def upgrade() -> None:
         sa.Column("started_at", sa.DateTime, nullable=False),
         sa.Column("finished_at", sa.DateTime),
         sa.Column("graded_at", sa.DateTime),
-        sa.Column("seen_at", sa.JSON, nullable=False),
         sa.Column("seconds", sa.Integer, nullable=False),
         sa.Column("marks", sa.JSON, nullable=False),
         sa.Column("shown", sa.Integer, nullable=False),

@@ -19,6 +19,7 @@ from app.store.restore import restore
 from app.store.upgrade import upgrade
 from app.web.application import create_app
 from tests.data.history import files, fill, log, rows, running
+from tests.web import learner
 
 
 def execute(database, statement):
@@ -104,6 +105,21 @@ def test_each_earlier_schema_is_backed_up_then_upgraded_whole(client, settings, 
         for table, old in before.items():
             new = [{column: row[column] for column in old[0]} for row in after[table]] if old else []
             assert sorted(new, key=repr) == old
+
+
+def test_an_upgrade_keeps_a_late_grade_as_a_sight_of_the_answer(client, settings, clock, tmp_path):
+    url = learner.start(client, "bessel")
+    client.post(f"{url}/reveal")
+    clock.move(days=1)
+    learner.grade(client, url, "right", "right")
+    learner.drill(client, clock, "bessel", "right", "right")
+    earlier = Settings(tmp_path / "earlier")
+    copy_back(settings.database, earlier.database, "0003")
+    shutil.copytree(settings.own_cards, earlier.own_cards)
+
+    with running(earlier, clock) as upgraded:
+        assert learner.standing(upgraded, "bessel")["streak"] == 1
+        assert learner.stored(upgraded, url).seen_at == learner.stored(client, url).seen_at != []
 
 
 def test_a_migration_that_fails_changes_nothing(settings, clock):
